@@ -1,0 +1,116 @@
+//! The choices that make one machine differ from another.
+
+use crate::layout::{ADDRESS_BITS, LINE_BYTES, SPILL_SLOTS, STACK_MARGIN};
+use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+
+pub const MAX_CACHE_BYTES: u32 = 64 << 10;
+pub const MAX_STACK_SLOTS: u32 = 4096;
+
+/// A machine. The default is a ULX3S with its slowest SDRAM.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub clock_mhz: u32,
+    pub instruction_cache_bytes: u32,
+    pub data_cache_bytes: u32,
+    pub stack_cache_slots: u32,
+    pub folding: bool,
+    pub fpu: bool,
+    pub memory: MemoryConfig,
+}
+
+/// The SDRAM chip, in its datasheet's terms.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct MemoryConfig {
+    pub megabytes: u32,
+    pub cas_latency: u32,
+    pub t_rcd_ns: u32,
+    pub t_rp_ns: u32,
+    pub t_wr_ns: u32,
+    pub t_rfc_ns: u32,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Config {
+            clock_mhz: 50,
+            instruction_cache_bytes: 8 << 10,
+            data_cache_bytes: 8 << 10,
+            stack_cache_slots: 1024,
+            folding: true,
+            fpu: false,
+            memory: MemoryConfig::default(),
+        }
+    }
+}
+
+impl Default for MemoryConfig {
+    fn default() -> Self {
+        MemoryConfig { megabytes: 32, cas_latency: 2, t_rcd_ns: 20, t_rp_ns: 20, t_wr_ns: 20, t_rfc_ns: 70 }
+    }
+}
+
+/// A machine that can't be built.
+#[derive(Debug, thiserror::Error)]
+#[error("{key} is {found}, but must be {allowed}")]
+pub struct ConfigError {
+    key: &'static str,
+    found: String,
+    allowed: String,
+}
+
+fn in_range(key: &'static str, value: u32, range: RangeInclusive<u32>) -> Result<(), ConfigError> {
+    let allowed = format!("from {} to {}", range.start(), range.end());
+    if range.contains(&value) { Ok(()) } else { Err(ConfigError { key, found: value.to_string(), allowed }) }
+}
+
+fn power_of_two(key: &'static str, value: u32, range: RangeInclusive<u32>) -> Result<(), ConfigError> {
+    let checked = if value.is_power_of_two() { value } else { 0 };
+    in_range(key, checked, range).map_err(|error| ConfigError {
+        found: value.to_string(),
+        allowed: format!("a power of two {}", error.allowed),
+        ..error
+    })
+}
+
+impl Config {
+    pub fn validate(&self) -> Result<(), ConfigError> {
+        in_range("clock_mhz", self.clock_mhz, 10..=200)?;
+        power_of_two("instruction_cache_bytes", self.instruction_cache_bytes, 4 * LINE_BYTES..=MAX_CACHE_BYTES)?;
+        power_of_two("data_cache_bytes", self.data_cache_bytes, 4 * LINE_BYTES..=MAX_CACHE_BYTES)?;
+        // A call's 255 argument slots must fit, with the margins.
+        power_of_two("stack_cache_slots", self.stack_cache_slots, 512..=MAX_STACK_SLOTS)?;
+        power_of_two("memory.megabytes", self.memory.megabytes, 8..=1 << (ADDRESS_BITS - 20))?;
+        in_range("memory.cas_latency", self.memory.cas_latency, 2..=3)?;
+        in_range("memory.t_rcd_ns", self.memory.t_rcd_ns, 1..=500)?;
+        in_range("memory.t_rp_ns", self.memory.t_rp_ns, 1..=500)?;
+        in_range("memory.t_wr_ns", self.memory.t_wr_ns, 1..=500)?;
+        in_range("memory.t_rfc_ns", self.memory.t_rfc_ns, 1..=500)?;
+        if self.fpu {
+            let allowed = "false: the firmware does floating point".into();
+            return Err(ConfigError { key: "fpu", found: "true".into(), allowed });
+        }
+        Ok(())
+    }
+
+    pub fn memory_bytes(&self) -> u32 {
+        self.memory.megabytes << 20
+    }
+
+    /// The stack cache spills when it holds more slots than this.
+    pub fn spill_depth(&self) -> u32 {
+        self.stack_cache_slots - STACK_MARGIN
+    }
+
+    /// It fills only while it holds no more than this, so that a fill never undoes a spill.
+    pub fn fill_depth(&self) -> u32 {
+        self.spill_depth() - 2 * SPILL_SLOTS
+    }
+
+    /// After reset the tags of both caches are cleared, a line in each cycle.
+    pub fn lines_to_clear(&self) -> u32 {
+        self.instruction_cache_bytes.max(self.data_cache_bytes) / LINE_BYTES
+    }
+}

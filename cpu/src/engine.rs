@@ -1,0 +1,98 @@
+//! What every engine offers, and what it reports.
+
+use crate::control::{Activity, Fault};
+use std::ops::ControlFlow;
+
+/// The cycle of a mailbox access, and how many before it were spent outside the firmware.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Moment {
+    pub cycle: u64,
+    pub program_cycles: u64,
+}
+
+/// The far side of the mailbox.
+pub trait Host {
+    fn read(&mut self, register: u32, at: Moment) -> u32;
+    /// `Break` stops the engine once the storing group has retired.
+    fn write(&mut self, register: u32, value: u32, at: Moment) -> ControlFlow<()>;
+}
+
+/// A group, or a fault's routine, leaving the pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Retirement {
+    pub cycle: u64,
+    pub pc: u32,
+    /// The number of its routine: the consumer's opcode, if it is folded. It is 0 for bytes not in the cache.
+    pub routine: u16,
+    pub folded: bool,
+    pub fault: Fault,
+    /// Before the group.
+    pub stack_pointer: u32,
+    /// The last slot that it wrote.
+    pub written: Option<SlotWrite>,
+    /// Its last store.
+    pub stored: Option<Store>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SlotWrite {
+    /// The slot's place in the stack cache.
+    pub index: u32,
+    pub value: u32,
+    pub is_reference: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Store {
+    pub address: u32,
+    /// Repeated across the word if it is narrower.
+    pub value: u32,
+}
+
+/// One word on the Wishbone bus, in the cycle that acknowledges it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Transfer {
+    pub cycle: u64,
+    pub address: u32,
+    pub value: u32,
+    pub is_write: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Retirement(Retirement),
+    Transfer(Transfer),
+}
+
+/// Totals since reset.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Counters {
+    pub now: Moment,
+    /// Class-file bytecodes outside the firmware.
+    pub bytecodes: u64,
+    /// Cycles by `Activity`.
+    pub activities: [u64; Activity::ALL.len()],
+    /// By `Fault`; `None` is not counted.
+    pub faults: [u64; Fault::ALL.len()],
+    pub data_cache_misses: u64,
+}
+
+/// A stretch of memory with its contents at reset.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Segment {
+    pub address: u32,
+    pub bytes: Vec<u8>,
+}
+
+impl Segment {
+    pub fn copy_into(&self, memory: &mut [u8]) {
+        memory[self.address as usize..][..self.bytes.len()].copy_from_slice(&self.bytes);
+    }
+}
+
+/// A machine that runs from reset.
+pub trait Engine {
+    /// Runs until the host stops it, or a retirement leaves the cycle count at `until` or later.
+    fn run(&mut self, host: &mut dyn Host, until: u64, events: Option<&mut Vec<Event>>);
+    fn counters(&self) -> Counters;
+}

@@ -1,0 +1,34 @@
+//! How bytes become groups: one bytecode, or a producer folded into its consumer.
+
+use crate::control::Fault;
+use crate::layout::LINE_BYTES;
+use crate::microcode::{FIRST_FAULT_ROUTINE, ROUTINES};
+use crate::opcodes::{OPCODES, Role};
+use crate::traps::Trap;
+
+/// Fetch delivers this many bytes at any alignment, so a folded pair can be no longer.
+pub const FETCH_BYTES: usize = 5;
+
+/// The length of the producer at `pc` if it folds into the next bytecode, or else 0.
+///
+/// Both opcodes must be in one cache line, because pairs are found while a line is refilled.
+pub fn folded_length(pc: u32, bytes: &[u8; FETCH_BYTES]) -> u8 {
+    let first = &OPCODES[usize::from(bytes[0])];
+    if !first.role.is_producer() || pc % LINE_BYTES + u32::from(first.length) >= LINE_BYTES {
+        return 0;
+    }
+    let second = &OPCODES[usize::from(bytes[usize::from(first.length)])];
+    let fits = usize::from(first.length + second.length) <= FETCH_BYTES;
+    if second.role == Role::Consumer && fits { first.length } else { 0 }
+}
+
+/// How many of the program's bytecodes a retirement completes. One that will be tried again counts then.
+pub fn bytecodes_retired(routine: usize, folded: bool, fault: Fault) -> u8 {
+    match fault {
+        Fault::Reset | Fault::Fetch | Fault::Spill | Fault::Fill | Fault::Assist => 0,
+        // The firmware carries out the group's first bytecode alone.
+        Fault::FarSlot => 1,
+        _ if routine >= FIRST_FAULT_ROUTINE || ROUTINES[routine].trap == Some(Trap::Resolve) => 0,
+        _ => 1 + u8::from(folded),
+    }
+}

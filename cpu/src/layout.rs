@@ -1,0 +1,81 @@
+//! The memory map, and the layout of objects, frames and code. Memory is little-endian.
+
+crate::constants! { LAYOUT:
+    /// Width of a memory address. Higher bits are ignored, but for `FIRMWARE_BIT` and `IO_BASE`.
+    ADDRESS_BITS = 26;
+    /// Set in the program counter while firmware runs. Return addresses keep it.
+    FIRMWARE_BIT = 1 << ADDRESS_BITS;
+    /// Addresses from here up are uncached device registers.
+    IO_BASE = 1 << 31;
+    /// Size of a line in both caches, and of every SDRAM burst.
+    LINE_BYTES = 32;
+
+    /// Global: the slot at which the boot stack starts.
+    BOOT_STACK = 0x20;
+    /// Global: where the next object goes.
+    HEAP_TOP = 0x24;
+    /// Global: the end of the zeroed memory that `new` may take without the firmware.
+    HEAP_ZEROED = 0x28;
+    /// Global: what the host's linker left for the firmware.
+    BOOT_RECORD = 0x2c;
+    /// The pool: one word for each trap handler, static field, call target and class. Quickened bytecodes
+    /// hold an index into it.
+    POOL = 0x400;
+    POOL_WORDS = 1 << 16;
+
+    /// An object starts with the address of its class's hub.
+    OBJECT_HUB = 0;
+    /// Identity hash and lock state; the firmware's own.
+    OBJECT_STATUS = 4;
+    OBJECT_FIELDS = 8;
+    /// The length, and `BOOLEAN_ARRAY`.
+    ARRAY_LENGTH = 8;
+    ARRAY_ELEMENTS = 12;
+    /// Marks the length of a `boolean[]`, so that `bastore` can narrow without a look at the hub.
+    BOOLEAN_ARRAY = 1 << 31;
+
+    /// A hub is what the hardware knows of a class. This word is an instance's size in bytes; 0 for arrays.
+    HUB_SIZE = 0;
+    /// The firmware's record of the class.
+    HUB_CLASS = 4;
+    /// The number of entries in the answer table, less one.
+    HUB_ANSWER_MASK = 8;
+    /// The answer table: pairs of a pool index and, for a class, 1 if this one is its subtype or, for an
+    /// interface method, the entry that it selects. The firmware fills it on demand.
+    HUB_ANSWERS = 12;
+    /// For an array of references, the pool index of its element class.
+    HUB_ELEMENT_KEY = 16;
+    /// Entries of virtual methods; 0 until first called.
+    HUB_VTABLE = 20;
+    /// `invokevirtual_quick` holds the vtable index in this many low bits, and the argument slots above.
+    VTABLE_INDEX_BITS = 11;
+
+    /// Bytes before a method's entry: its shape. Bits 0-7 are the argument slots, and the rest follow.
+    CODE_SHAPE = 4;
+    /// 16 bits: locals that are not arguments.
+    SHAPE_LOCALS_SHIFT = 8;
+    /// 8 signed bits: how far the operand stack may reach. Negative exempts a method from the stack limit.
+    SHAPE_REACH_SHIFT = 24;
+    /// The reach counts units of 2 to this power slots.
+    REACH_UNIT_SHIFT = 9;
+    /// Bytes before a method's entry: the address of its class's resolved constants.
+    CODE_CONSTANTS = 8;
+
+    /// A frame is arguments, link, other locals, operands. The frame pointer is the link's first slot.
+    LINK_RETURN = 0;
+    /// The caller's frame pointer, with its argument slots from `FRAME_ARGUMENTS_SHIFT` up.
+    LINK_FRAME = 1;
+    LINK_CONSTANTS = 2;
+    LINK_SLOTS = 3;
+    FRAME_ARGUMENTS_SHIFT = 24;
+    /// Slot N spills to address N times this: its value, then a word with its tag.
+    SLOT_BYTES = 8;
+    /// Slots that one spill or fill moves.
+    SPILL_SLOTS = 8;
+    /// Cache slots kept free above the stack pointer, for one group's pushes and temporaries.
+    STACK_MARGIN = 16;
+}
+
+pub const ADDRESS_MASK: u32 = (1 << ADDRESS_BITS) - 1;
+pub const LINE_WORDS: u32 = LINE_BYTES / 4;
+pub const SLOT_BITS: u32 = ADDRESS_BITS - SLOT_BYTES.ilog2();

@@ -1,0 +1,43 @@
+//! The device registers, and the protocol by which the chip reaches its host.
+//!
+//! The chip writes a request to `DATA` a word at a time, then reads the reply from it. A *text* is a length in
+//! bytes followed by the bytes, four to a word, lowest first.
+
+use crate::layout::IO_BASE;
+
+crate::constants! { MAILBOX:
+    /// Register: the request and reply stream.
+    DATA = IO_BASE;
+    /// Register: the firmware writes the number of each `Phase` that it enters.
+    PHASE = IO_BASE + 4;
+    /// Register: the cycle counter. It is on the chip.
+    CYCLES_LOW = IO_BASE + 8;
+    CYCLES_HIGH = IO_BASE + 12;
+
+    /// Request: a status. The run ends.
+    EXIT = 1;
+    /// Request: a stream (1 or 2) and a text.
+    WRITE = 2;
+    /// Request: the most bytes wanted. Reply: a text of standard input that ends at the first newline at the
+    /// latest, so that cycles don't depend on how input arrives. It is empty at the end of input.
+    READ = 3;
+    /// Request: a text, the class's name. Reply: a `FROM_` word and, unless that is `FROM_NOWHERE`, two texts:
+    /// the name of its module, and the class file.
+    FIND_CLASS = 4;
+    /// Request: nothing. Reply: the stack and heap sizes (0 for the default), 1 to enable assertions, the
+    /// main class as a text, a count and that many texts for the arguments, then the same for properties, keys and values in turn.
+    LAUNCH = 5;
+    /// Request: the start and end of the memory that is free. The rest becomes the zygote, and the run ends.
+    SNAPSHOT = 6;
+    /// Request: nothing. The launcher has found no `main` to run, has said why, and is about to exit.
+    REFUSE = 7;
+
+    FROM_NOWHERE = 0;
+    FROM_JDK = 1;
+    FROM_CLASS_PATH = 2;
+}
+
+crate::listed_enum! {
+    /// What the chip's cycles are spent on. The firmware never announces `Trap`: that is its time in `Program`.
+    Phase { Program, Trap, Load, Verify, Gc, Idle }
+}

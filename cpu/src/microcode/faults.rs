@@ -1,0 +1,84 @@
+//! The routines that run after a fault, with the faulting group's address and stack pointer.
+
+use super::calls::{load_handler, trap_with};
+use super::uop::*;
+use super::{Routine, routine};
+use crate::control::{Access, Control, Fault, Immediate, Place, Scale, Tag};
+use crate::layout::{BOOT_STACK, SLOT_BYTES, SPILL_SLOTS};
+use crate::traps::Trap;
+
+pub const fn recovery(fault: Fault) -> Routine {
+    let trap = match fault {
+        Fault::None | Fault::Fetch => return routine(0, &RETRY),
+        Fault::Reset => return RESET,
+        Fault::Spill => return SPILL,
+        Fault::Fill => return FILL,
+        Fault::FarSlot => Trap::FarSlot,
+        Fault::NullPointer => Trap::NullPointer,
+        Fault::Bounds => Trap::Bounds,
+        Fault::DivideByZero => Trap::DivideByZero,
+        Fault::StackOverflow => Trap::StackOverflow,
+        Fault::Assist => Trap::Assist,
+    };
+    trap_with(trap, Immediate::Pc)
+}
+
+/// A fault's routine sees operand bytes of zero, so this goes to the group itself.
+const RETRY: [Uop; 2] = [NOP.and(Control::Goto), NOP];
+
+const RESET: Routine = {
+    let (bottom, entry) = (stack(0), stack(1));
+    routine(
+        0,
+        &[
+            load_word(bottom, ZERO, BOOT_STACK),
+            load_handler(entry, Trap::Reset),
+            control(Control::SetLow, bottom, ZERO),
+            control(Control::Jump, entry, ZERO),
+            control(Control::Restore, bottom, bottom),
+            NOP,
+            NOP,
+        ],
+    )
+};
+
+const LOW_ADDRESS: Operand = immediate(Immediate::LowAddress);
+const SLOTS: i16 = SPILL_SLOTS as i16;
+const BYTES: i16 = SLOT_BYTES as i16;
+
+const fn move_window(moved: Routine, by: i16) -> Routine {
+    moved.then(&[control(Control::SetLow, immediate(Immediate::Low), ZERO).plus(by)]).then(&RETRY)
+}
+
+/// Uses no temporaries: after a call into a huge frame, they would land on slots that are not yet spilled.
+const SPILL: Routine = {
+    let mut spill = routine(0, &[]);
+    let mut index = 0;
+    while index < SLOTS {
+        let cached = slot(Place::Window, index);
+        spill = spill.then(&[
+            store(Access::StoreWord, LOW_ADDRESS, cached).plus(index * BYTES),
+            store(Access::StoreTag, LOW_ADDRESS, cached).plus(index * BYTES + 4),
+        ]);
+        index += 1;
+    }
+    move_window(spill, SLOTS)
+};
+
+/// Loads each tag into its slot, then replaces it by the value that it tags.
+const FILL: Routine = {
+    let mut fill = routine(0, &[]);
+    let mut step = 0;
+    while step < 2 * SLOTS {
+        let index = step % SLOTS - SLOTS;
+        let cached = slot(Place::Window, index);
+        let word = load(cached, Access::LoadWord, LOW_ADDRESS).plus(index * BYTES);
+        fill = fill.then(&[if step < SLOTS {
+            word.plus(4)
+        } else {
+            word.indexed(cached, Scale::Unused).tagged(Tag::BitOfB)
+        }]);
+        step += 1;
+    }
+    move_window(fill, -SLOTS)
+};

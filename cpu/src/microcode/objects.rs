@@ -1,0 +1,179 @@
+//! Routines for fields, arrays, constants, allocation and type checks.
+
+use super::flow::jump;
+use super::uop::*;
+use super::{Routine, routine};
+use crate::control::{Access, Alu, Condition, Control, Displacement, Immediate, Scale, Tag};
+use crate::layout::*;
+
+pub const fn from_pool(destination: Operand) -> Uop {
+    load_word(destination, ZERO, POOL).displaced(Displacement::IndexWords)
+}
+
+const fn to_pool(value: Operand) -> Uop {
+    store(Access::StoreWord, ZERO, value).plus(POOL as i16).displaced(Displacement::IndexWords)
+}
+
+pub const fn get_static(tag: Tag) -> Routine {
+    routine(1, &[from_pool(stack(0)).tagged(tag)])
+}
+
+pub const GET_STATIC_PAIR: Routine = routine(2, &[from_pool(stack(0)), from_pool(stack(1)).plus(4)]);
+pub const PUT_STATIC: Routine = routine(-1, &[to_pool(TOP)]);
+pub const PUT_STATIC_PAIR: Routine = routine(-2, &[to_pool(stack(-2)), to_pool(TOP).plus(4)]);
+
+/// A static takes a whole word whatever its type, so it is narrowed on the way in.
+pub const fn put_static_narrowed(alu: Alu) -> Routine {
+    routine(-1, &[compute(stack(0), alu, TOP, literal(1)), to_pool(stack(0))])
+}
+
+const fn constant(destination: Operand, index: Displacement) -> Uop {
+    load_word(destination, link(LINK_CONSTANTS), 0).displaced(index)
+}
+
+pub const fn load_constant(index: Displacement, tag: Tag) -> Routine {
+    routine(1, &[constant(stack(0), index).tagged(tag)])
+}
+
+pub const LOAD_CONSTANT_PAIR: Routine =
+    routine(2, &[constant(stack(0), Displacement::IndexWords), constant(stack(1), Displacement::IndexWords).plus(4)]);
+
+const fn in_field(access: Uop) -> Uop {
+    access.displaced(Displacement::IndexBytes).null_checked()
+}
+
+pub const fn get_field(access: Access, tag: Tag) -> Routine {
+    routine(0, &[in_field(load(TOP, access, TOP)).tagged(tag)])
+}
+
+pub const GET_FIELD_PAIR: Routine =
+    routine(1, &[in_field(load_word(stack(0), TOP, 4)), in_field(load_word(TOP, TOP, 0)), NOP]);
+
+pub const fn put_field(access: Access) -> Routine {
+    routine(-2, &[in_field(store(access, stack(-2), TOP))])
+}
+
+pub const PUT_FIELD_BOOLEAN: Routine = routine(
+    -2,
+    &[compute(stack(0), Alu::And, TOP, literal(1)), in_field(store(Access::StoreByte, stack(-2), stack(0)))],
+);
+
+pub const PUT_FIELD_PAIR: Routine = routine(
+    -3,
+    &[
+        in_field(store(Access::StoreWord, stack(-3), stack(-2))),
+        in_field(store(Access::StoreWord, stack(-3), TOP)).plus(4),
+    ],
+);
+
+pub const LENGTH: Routine = routine(0, &[load(TOP, Access::LoadLength, TOP).plus(ARRAY_LENGTH as i16).null_checked()]);
+
+/// Checks the index that follows the array at stack offset `array`.
+const fn check_bounds(array: i16) -> Uop {
+    store(Access::Bounds, stack(array), stack(array + 1)).plus(ARRAY_LENGTH as i16).null_checked()
+}
+
+const fn element_address(array: i16, scale: Scale) -> Uop {
+    address(stack(0), stack(array)).indexed(stack(array + 1), scale).plus(ARRAY_ELEMENTS as i16)
+}
+
+pub const fn load_element(access: Access, scale: Scale, tag: Tag) -> Routine {
+    let element = load(stack(-2), access, stack(-2)).indexed(TOP, scale).plus(ARRAY_ELEMENTS as i16);
+    routine(-1, &[check_bounds(-2), element.tagged(tag)])
+}
+
+pub const LOAD_ELEMENT_PAIR: Routine = routine(
+    0,
+    &[
+        check_bounds(-2),
+        element_address(-2, Scale::Eight),
+        load_word(stack(-2), stack(0), 0),
+        load_word(TOP, stack(0), 4),
+    ],
+);
+
+pub const fn store_element(access: Access, scale: Scale) -> Routine {
+    routine(-3, &[check_bounds(-3), element_address(-3, scale), store(access, stack(0), TOP)])
+}
+
+pub const STORE_ELEMENT_PAIR: Routine = routine(
+    -4,
+    &[
+        check_bounds(-4),
+        element_address(-4, Scale::Eight),
+        store(Access::StoreWord, stack(0), stack(-2)),
+        store(Access::StoreWord, stack(0), TOP).plus(4),
+    ],
+);
+
+/// Holds a hub before `look_up_answer`, and its answer after. It is clear of any link.
+pub const ANSWER: Operand = stack(4);
+
+/// Reads the hub's answer table, and asks for the firmware's help if `key` is not in it.
+pub const fn look_up_answer(key: Operand) -> [Uop; 6] {
+    let (index, found) = (stack(5), stack(6));
+    [
+        load_word(index, ANSWER, HUB_ANSWER_MASK),
+        load_word(ANSWER, ANSWER, HUB_ANSWERS),
+        compute(index, Alu::And, index, key),
+        load_word(found, ANSWER, 0).indexed(index, Scale::Eight),
+        load_word(ANSWER, ANSWER, 4).indexed(index, Scale::Eight),
+        when(found, Condition::NotEqual, key, Control::Assist),
+    ]
+}
+
+/// Null passes a cast, and is its own answer to `instanceof`.
+const TEST_TYPE: Routine =
+    routine(0, &[load_word(ANSWER, TOP, OBJECT_HUB).and_if(Condition::Equal, Control::Finish), NOP])
+        .then(&look_up_answer(immediate(Immediate::Index)));
+const REQUIRE_SUBTYPE: Uop = when(ANSWER, Condition::Equal, ZERO, Control::Assist);
+
+pub const INSTANCE_OF: Routine = TEST_TYPE.then(&[copy(TOP, ANSWER)]);
+pub const CHECK_CAST: Routine = TEST_TYPE.then(&[REQUIRE_SUBTYPE]);
+
+pub const STORE_REFERENCE_ELEMENT: Routine = {
+    let (key, checked) = (stack(1), 11);
+    let find_key = [
+        check_bounds(-3),
+        load_word(key, stack(-3), OBJECT_HUB),
+        load_word(ANSWER, TOP, OBJECT_HUB).and_if(Condition::Equal, Control::Step).to_step(checked),
+        load_word(key, key, HUB_ELEMENT_KEY),
+    ];
+    routine(-3, &find_key).then(&look_up_answer(key)).then(&[
+        REQUIRE_SUBTYPE,
+        element_address(-3, Scale::Four),
+        store(Access::StoreWord, stack(0), TOP),
+    ])
+};
+
+/// Takes the object from memory that the firmware has zeroed.
+pub const NEW: Routine = {
+    let (object, hub, end, zeroed) = (stack(0), stack(1), stack(2), stack(3));
+    routine(
+        1,
+        &[
+            from_pool(hub),
+            load_word(object, ZERO, HEAP_TOP).tagged(Tag::Set),
+            load_word(end, hub, HUB_SIZE),
+            load_word(zeroed, ZERO, HEAP_ZEROED),
+            compute(end, Alu::Add, end, object),
+            when(end, Condition::Above, zeroed, Control::Assist),
+            store(Access::StoreWord, ZERO, end).plus(HEAP_TOP as i16),
+            store(Access::StoreWord, object, hub).plus(OBJECT_HUB as i16),
+        ],
+    )
+};
+
+/// address →, zeroing the line there without reading it from memory.
+pub const CLEAR_LINE: Routine = {
+    let mut clear = routine(-1, &[store(Access::Claim, TOP, ZERO)]);
+    while clear.length <= LINE_WORDS as usize {
+        clear = clear.then(&[store(Access::StoreWord, TOP, ZERO).plus(4 * (clear.length as i16 - 1))]);
+    }
+    clear
+};
+
+/// address, byte →, in memory, both caches and the fetched bytes.
+pub const PATCH: Routine =
+    routine(-2, &[store(Access::StoreByte, stack(-2), TOP), store(Access::Publish, stack(-2), ZERO), NOP])
+        .then(&jump(immediate(Immediate::NextPc)));

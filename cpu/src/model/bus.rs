@@ -1,0 +1,80 @@
+//! When each word crosses the bus.
+
+use super::State;
+use crate::config::Config;
+use crate::engine::{Event, Host, Moment, Transfer};
+use crate::layout::{IO_BASE, LINE_BYTES, LINE_WORDS};
+use crate::mailbox::{CYCLES_HIGH, CYCLES_LOW};
+use crate::sdram::{BEATS_PER_WORD, BURST_BEATS, SdramTiming};
+use crate::timing::DEVICE_DELAY;
+
+/// The controller's refreshes happen unseen, so they are caught up with at the next request.
+pub struct Sdram {
+    timing: SdramTiming,
+    idle_from: u64,
+    refresh_due: u64,
+}
+
+impl Sdram {
+    pub fn new(config: &Config) -> Sdram {
+        let timing = SdramTiming::of(config);
+        Sdram {
+            timing,
+            idle_from: timing.ready().into(),
+            refresh_due: (timing.ready() + timing.refresh_interval).into(),
+        }
+    }
+
+    /// The cycle that acknowledges the first word of a burst requested in cycle `request`.
+    fn schedule(&mut self, request: u64, is_write: bool) -> u64 {
+        let timing = &self.timing;
+        while self.refresh_due <= request.max(self.idle_from) {
+            self.idle_from = self.refresh_due.max(self.idle_from) + u64::from(timing.refresh);
+            self.refresh_due += u64::from(timing.refresh_interval);
+        }
+        let first_beat = request.max(self.idle_from) + u64::from(timing.activate);
+        let (delay, recovery) =
+            if is_write { (0, timing.write_recovery) } else { (timing.read_delay, timing.read_recovery) };
+        self.idle_from = first_beat + u64::from(BURST_BEATS - 1 + recovery);
+        first_beat + u64::from(BEATS_PER_WORD - 1 + delay)
+    }
+}
+
+impl State {
+    /// Moves a line, and returns the cycle of its last acknowledgement.
+    pub(super) fn burst(&mut self, request: u64, line: u32, is_write: bool) -> u64 {
+        let first = self.sdram.schedule(request, is_write);
+        let cycle_of = |word: u32| first + u64::from(word * BEATS_PER_WORD);
+        if self.observed {
+            for word in 0..LINE_WORDS {
+                let address = line * LINE_BYTES + 4 * word;
+                let value = self.memory.word(address);
+                self.events.push(Event::Transfer(Transfer { cycle: cycle_of(word), address, value, is_write }));
+            }
+        }
+        cycle_of(LINE_WORDS - 1)
+    }
+
+    /// Reads or writes a device register, and returns its value and the cycle of the acknowledgement.
+    pub(super) fn device(&mut self, host: &mut dyn Host, request: u64, address: u32, write: Option<u32>) -> (u32, u64) {
+        let cycle = request + DEVICE_DELAY;
+        let at = Moment { cycle, ..self.counters.now };
+        let register = address & (IO_BASE | 0xc);
+        let value = match (register, write) {
+            (CYCLES_LOW | CYCLES_HIGH, Some(ignored)) => ignored,
+            (CYCLES_LOW, None) => cycle as u32,
+            (CYCLES_HIGH, None) => (cycle >> 32) as u32,
+            (_, None) => host.read(register, at),
+            (_, Some(value)) => {
+                if host.write(register, value, at).is_break() {
+                    self.until = 0;
+                }
+                value
+            }
+        };
+        if self.observed {
+            self.events.push(Event::Transfer(Transfer { cycle, address, value, is_write: write.is_some() }));
+        }
+        (value, cycle)
+    }
+}

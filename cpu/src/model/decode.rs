@@ -1,0 +1,134 @@
+//! The instruction cache, and the groups decoded from it.
+//!
+//! A decoded group is kept for as long as its bytes are cached, so one comparison shows both a hit and that
+//! the decoding is current.
+
+use super::State;
+use super::memory::{MAX_LINES, NO_LINE};
+use crate::config::{Config, MAX_CACHE_BYTES};
+use crate::control::Fault;
+use crate::group::{FETCH_BYTES, bytecodes_retired, folded_length};
+use crate::layout::{ADDRESS_MASK, FIRMWARE_BIT, LINE_BYTES};
+use crate::opcodes::{LocalIndex, OPCODES, Role};
+
+/// What is folded into a group's consumer.
+pub const ALONE: u16 = 0;
+pub const WITH_LOCAL: u16 = 1;
+pub const WITH_CONSTANT: u16 = 2;
+
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub struct Group {
+    pub pc: u32,
+    /// The four bytes after the consumer's opcode, the first of them highest.
+    pub operand: u32,
+    /// The opcode, plus 256 times what is folded into it.
+    pub handler: u16,
+    /// The producer's local or constant.
+    pub produced: i16,
+    pub producer_length: u8,
+    pub bytecodes: u8,
+}
+
+pub const NO_GROUP: Group =
+    Group { pc: u32::MAX, operand: 0, handler: 0, produced: 0, producer_length: 0, bytecodes: 0 };
+
+impl Group {
+    pub fn opcode(&self) -> usize {
+        usize::from(self.handler & 255)
+    }
+
+    pub fn folded(&self) -> u16 {
+        self.handler >> 8
+    }
+
+    pub fn length(&self) -> u32 {
+        u32::from(self.producer_length + OPCODES[self.opcode()].length)
+    }
+}
+
+#[inline(always)]
+pub fn local_index(kind: LocalIndex, operand: u32) -> u32 {
+    match kind {
+        LocalIndex::Fixed(index) => index.into(),
+        LocalIndex::Byte => operand >> 24,
+        LocalIndex::Wide => operand >> 16,
+    }
+}
+
+pub struct InstructionCache {
+    lines: [u32; MAX_LINES],
+    groups: Box<[Group; MAX_CACHE_BYTES as usize]>,
+    byte_mask: u32,
+}
+
+impl InstructionCache {
+    pub fn new(config: &Config) -> InstructionCache {
+        let groups = vec![NO_GROUP; MAX_CACHE_BYTES as usize].into_boxed_slice();
+        let Ok(groups) = groups.try_into() else { unreachable!("the size is the type's") };
+        InstructionCache { lines: [NO_LINE; _], groups, byte_mask: config.instruction_cache_bytes - 1 }
+    }
+
+    #[inline(always)]
+    fn position(&self, address: u32) -> usize {
+        (address & self.byte_mask) as usize % MAX_CACHE_BYTES as usize
+    }
+
+    fn set(&self, line: u32) -> usize {
+        self.position(line * LINE_BYTES) / LINE_BYTES as usize
+    }
+
+    /// The group at `pc` if its own `pc` says so, or else some other.
+    #[inline(always)]
+    pub fn group(&self, pc: u32) -> &Group {
+        &self.groups[self.position(pc)]
+    }
+
+    /// Fetch reads the word at `pc` and the next; this is the first of their lines that is absent.
+    pub fn missing_line(&self, pc: u32) -> Option<u32> {
+        [pc, pc + 4]
+            .map(|at| (at & ADDRESS_MASK) / LINE_BYTES)
+            .into_iter()
+            .find(|&line| self.lines[self.set(line)] != line)
+    }
+
+    /// Puts `new` in the set of `line`.
+    pub fn replace(&mut self, line: u32, new: u32) {
+        self.lines[self.set(line)] = new;
+        let word_before = (line * LINE_BYTES).wrapping_sub(4);
+        for offset in 0..4 + LINE_BYTES {
+            self.groups[self.position(word_before.wrapping_add(offset))].pc = NO_GROUP.pc;
+        }
+    }
+}
+
+impl State {
+    /// Decodes the group at `pc`, whose bytes are cached.
+    pub(super) fn decode(&mut self, pc: u32) {
+        let bytes: [u8; FETCH_BYTES] = std::array::from_fn(|offset| self.memory.read::<1>(pc + offset as u32)[0]);
+        let operand_after = |opcode: usize| {
+            u32::from_be_bytes(std::array::from_fn(|offset| bytes.get(opcode + 1 + offset).copied().unwrap_or(0)))
+        };
+        let producer_length = if self.config.folding { folded_length(pc, &bytes) } else { 0 };
+        let (producer, its_operand) = (&OPCODES[usize::from(bytes[0])], operand_after(0));
+        let (folded, produced) = match producer.role {
+            _ if producer_length == 0 => (ALONE, 0),
+            Role::PushLocal => (WITH_LOCAL, local_index(producer.local, its_operand) as i16),
+            Role::PushByte => (WITH_CONSTANT, (its_operand as i32 >> 24) as i16),
+            Role::PushShort => (WITH_CONSTANT, (its_operand >> 16) as i16),
+            Role::Constant(value) => (WITH_CONSTANT, value.into()),
+            Role::Plain | Role::Consumer => unreachable!("only producers fold"),
+        };
+        let opcode = bytes[usize::from(producer_length)];
+        let counted = bytecodes_retired(opcode.into(), folded != ALONE, Fault::None);
+        let position = self.instruction_cache.position(pc);
+        self.instruction_cache.groups[position] = Group {
+            pc,
+            operand: operand_after(producer_length.into()),
+            handler: folded << 8 | u16::from(opcode),
+            produced,
+            producer_length,
+            bytecodes: if pc & FIRMWARE_BIT == 0 { counted } else { 0 },
+        };
+    }
+}

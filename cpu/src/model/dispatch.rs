@@ -1,0 +1,236 @@
+//! The main loop: one handler for each opcode and fold, compiled from its routine.
+
+use super::decode::{ALONE, Group, NO_GROUP, WITH_CONSTANT, WITH_LOCAL, local_index};
+use super::step::{Flow, Running};
+use super::{Model, Registers, Slot, State};
+use crate::control::{Activity, Control, Fault};
+use crate::engine::{Event, Host, Retirement};
+use crate::group::bytecodes_retired;
+use crate::layout::FIRMWARE_BIT;
+use crate::microcode::{FIRST_FAULT_ROUTINE, MAX_STEPS, ROUTINES};
+use crate::opcodes::{OPCODES, Role};
+use crate::timing::{BRANCH_PENALTY, FLUSH_PENALTY, REQUEST_DELAY, RESUME_DELAY, STEP_PENALTY};
+use seq_macro::seq;
+
+/// A fault whose routine has yet to run.
+#[derive(Clone, Copy)]
+pub struct Pending {
+    fault: Fault,
+    /// The faulting group's.
+    length: u32,
+}
+
+impl State {
+    /// Runs routine `R` to its end or to a fault.
+    #[inline(always)]
+    fn run_steps<const R: usize>(&mut self, host: &mut dyn Host, group: &mut Running) -> Flow {
+        const { assert!(MAX_STEPS == 24) };
+        let mut first = 0;
+        loop {
+            let flow = 'steps: {
+                seq!(I in 0..24 {
+                    if const { I < ROUTINES[R].length } && (first..).contains(&I) {
+                        match self.step(host, group, const { &ROUTINES[R].steps[I] }) {
+                            Flow::Next => {}
+                            other => break 'steps other,
+                        }
+                    }
+                });
+                Flow::Next
+            };
+            match flow {
+                Flow::Step(target) if const { ROUTINES[R].has(Control::Step) } => first = usize::from(target),
+                _ => return flow,
+            }
+            self.stall(&mut group.cycle, Activity::Branch, STEP_PENALTY);
+        }
+    }
+
+    /// Runs routine `R` and retires it, unless it faults.
+    #[inline(always)]
+    fn run_routine<const R: usize, const OBSERVED: bool>(
+        &mut self,
+        host: &mut dyn Host,
+        registers: &mut Registers,
+        mut group: Running,
+    ) -> Fault {
+        let flow = self.run_steps::<R>(host, &mut group);
+        registers.cycle = group.cycle;
+        let fault = if let Flow::Fault(fault) = flow { fault } else { Fault::None };
+        if OBSERVED {
+            self.events.push(Event::Retirement(Retirement {
+                cycle: group.cycle - u64::from(matches!(fault, Fault::None)),
+                pc: registers.pc,
+                routine: R as u16,
+                folded: group.produced.is_some(),
+                fault,
+                stack_pointer: registers.sp,
+                written: group.written,
+                stored: group.stored,
+            }));
+        }
+        if !matches!(fault, Fault::None) {
+            return fault;
+        }
+        let next_pc = group.target.unwrap_or(group.next_pc);
+        if const { ROUTINES[R].has(Control::Jump) } && (next_pc ^ registers.pc) & FIRMWARE_BIT != 0 {
+            self.change_mode(registers.pc, group.cycle);
+        }
+        registers.pc = next_pc;
+        registers.sp = group.sp.wrapping_add(const { ROUTINES[R].pushes as u32 });
+        registers.late = const { ROUTINES[R].ends_late() as u64 };
+        if let Some((frame, sp)) = group.new_frame {
+            (self.frame, registers.sp) = (frame, sp);
+            self.watch_stack();
+        }
+        if matches!(flow, Flow::Taken) {
+            self.stall(&mut registers.cycle, Activity::Branch, BRANCH_PENALTY);
+            registers.late = 0;
+        }
+        Fault::None
+    }
+
+    fn change_mode(&mut self, left: u32, cycle: u64) {
+        if left & FIRMWARE_BIT == 0 {
+            self.counters.now.program_cycles += cycle - self.mode_since;
+        }
+        self.mode_since = cycle;
+    }
+
+    #[inline(always)]
+    fn run_group<const OPCODE: usize, const FOLDED: u16, const OBSERVED: bool>(
+        &mut self,
+        host: &mut dyn Host,
+        registers: &mut Registers,
+        group: Group,
+    ) -> Fault {
+        if const { FOLDED != ALONE && !matches!(OPCODES[OPCODE].role, Role::Consumer) } {
+            return Fault::None;
+        }
+        if const { ROUTINES[OPCODE].steps[0].reads_newest_slot(FOLDED != ALONE) } {
+            self.stall(&mut registers.cycle, Activity::LoadUse, registers.late);
+        }
+        let pc = registers.pc + if FOLDED == ALONE { 0 } else { u32::from(group.producer_length) };
+        let running = Running {
+            cycle: registers.cycle,
+            pc,
+            next_pc: pc + const { OPCODES[OPCODE].length as u32 },
+            operand: group.operand,
+            local: local_index(const { OPCODES[OPCODE].local }, group.operand),
+            sp: registers.sp + u32::from(FOLDED != ALONE),
+            produced: match FOLDED {
+                WITH_LOCAL => Some(self.read_local(group.produced as u32)),
+                WITH_CONSTANT => Some(Slot::from(group.produced as u32)),
+                _ => None,
+            },
+            ..Running::default()
+        };
+        self.run_routine::<OPCODE, OBSERVED>(host, registers, running)
+    }
+
+    /// Runs groups until one faults or needs a closer look. The first has had that look.
+    #[inline(never)]
+    fn run_calm_groups<const OBSERVED: bool>(&mut self, host: &mut dyn Host, saved: &mut Registers) -> Fault {
+        let mut registers = *saved;
+        let mut group = *self.instruction_cache.group(registers.pc);
+        let fault = loop {
+            let fault = seq!(N in 0..768 {
+                match group.handler {
+                    #(N => self.run_group::<{ N & 255 }, { N >> 8 }, OBSERVED>(host, &mut registers, group),)*
+                    _ => unreachable!("there are three ways to fold"),
+                }
+            });
+            if !matches!(fault, Fault::None) {
+                break fault;
+            }
+            registers.bytecodes += u64::from(group.bytecodes);
+            group = *self.instruction_cache.group(registers.pc);
+            if group.pc != registers.pc || registers.sp >= self.calm_below || registers.cycle >= self.until {
+                break Fault::None;
+            }
+        };
+        *saved = registers;
+        fault
+    }
+
+    #[inline(never)]
+    fn recover<const OBSERVED: bool>(&mut self, host: &mut dyn Host, registers: &mut Registers, pending: Pending) {
+        const { assert!(Fault::ALL.len() == 11) };
+        self.stall(&mut registers.cycle, Activity::Flush, FLUSH_PENALTY - 1);
+        let Registers { cycle, pc, sp, .. } = *registers;
+        let running = Running { cycle, pc, next_pc: pc + pending.length, sp, ..Running::default() };
+        seq!(N in 0..11 {
+            match pending.fault as usize {
+                #(N => self.run_routine::<{ FIRST_FAULT_ROUTINE + N }, OBSERVED>(host, registers, running),)*
+                _ => unreachable!("every fault has a routine"),
+            }
+        });
+    }
+
+    /// Does what comes before a group's first micro-op, and returns the fault that stops it there, if any.
+    fn prepare(&mut self, registers: &mut Registers) -> (Group, Fault) {
+        let Registers { cycle, pc, sp, late, .. } = *registers;
+        if self.counters.faults[Fault::Reset as usize] == 0 {
+            return (NO_GROUP, Fault::Reset);
+        }
+        if let Some(line) = self.instruction_cache.missing_line(pc) {
+            let last = self.burst(cycle + REQUEST_DELAY, line, false);
+            self.stall(&mut registers.cycle, Activity::InstructionCache, last + RESUME_DELAY - cycle);
+            self.instruction_cache.replace(line, line);
+            return (NO_GROUP, Fault::Fetch);
+        }
+        if self.instruction_cache.group(pc).pc != pc {
+            self.decode(pc);
+        }
+        let group = *self.instruction_cache.group(pc);
+        let routine = &ROUTINES[group.opcode()];
+        let depth = sp.wrapping_sub(self.low);
+        let fault = match self.first_argument() < self.low {
+            _ if depth > self.config.spill_depth() => Fault::Spill,
+            true if depth <= self.config.fill_depth() => Fault::Fill,
+            true if routine.uses_frame() || group.folded() == WITH_LOCAL => Fault::FarSlot,
+            _ => return (group, Fault::None),
+        };
+        if routine.steps[0].reads_newest_slot(group.folded() != ALONE) {
+            self.stall(&mut registers.cycle, Activity::LoadUse, late);
+        }
+        (group, fault)
+    }
+}
+
+impl Model {
+    pub(super) fn run_groups<const OBSERVED: bool>(&mut self, host: &mut dyn Host) {
+        let (state, registers) = (&mut *self.state, &mut self.registers);
+        while registers.cycle < state.until {
+            if let Some(pending) = self.pending.take() {
+                state.recover::<OBSERVED>(host, registers, pending);
+                continue;
+            }
+            let (mut group, mut fault) = state.prepare(registers);
+            if fault == Fault::None {
+                fault = state.run_calm_groups::<OBSERVED>(host, registers);
+                if fault == Fault::None {
+                    continue;
+                }
+                group = *state.instruction_cache.group(registers.pc);
+            } else if OBSERVED {
+                state.events.push(Event::Retirement(Retirement {
+                    cycle: registers.cycle,
+                    pc: registers.pc,
+                    routine: group.opcode() as u16,
+                    folded: group.folded() != ALONE,
+                    fault,
+                    stack_pointer: registers.sp,
+                    written: None,
+                    stored: None,
+                }));
+            }
+            state.stall(&mut registers.cycle, Activity::Flush, 1);
+            state.counters.faults[fault as usize] += 1;
+            if registers.pc & FIRMWARE_BIT == 0 {
+                registers.bytecodes += u64::from(bytecodes_retired(group.opcode(), group.folded() != ALONE, fault));
+            }
+            self.pending = Some(Pending { fault, length: group.length() });
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The cycle-accurate model.
+//!
+//! The pipeline is rigid: every stall freezes all of it, and all bus traffic starts from its last stage. So
+//! the model needs no stages. It runs each group's micro-ops in order and keeps one clock, the cycle in which
+//! the next micro-op reaches the last stage.
+
+mod alu;
+mod bus;
+mod decode;
+mod dispatch;
+mod memory;
+mod step;
+
+use crate::config::{Config, MAX_STACK_SLOTS};
+use crate::control::{Activity, Fault};
+use crate::engine::{Counters, Engine, Event, Host, Segment};
+use crate::layout::FIRMWARE_BIT;
+use crate::timing::RESUME_DELAY;
+use bus::Sdram;
+use decode::InstructionCache;
+use memory::{DataCache, Memory};
+
+/// A stack slot: the value, and the tag in bit 32.
+type Slot = u64;
+
+/// The state that nearly every group changes. It is copied into the host's registers for a run.
+#[derive(Clone, Copy, Default)]
+struct Registers {
+    cycle: u64,
+    bytecodes: u64,
+    pc: u32,
+    sp: u32,
+    /// 1 if the last group's result is not ready for the next.
+    late: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    pointer: u32,
+    arguments: u32,
+}
+
+/// All state but the `Registers`.
+struct State {
+    config: Config,
+    stack: [Slot; MAX_STACK_SLOTS as usize],
+    stack_mask: u32,
+    frame: Frame,
+    low: u32,
+    index: u32,
+    limit: u32,
+    /// While the stack pointer is below this, a group needs no spill, fill or far slot.
+    calm_below: u32,
+    boolean_array: bool,
+    memory: Memory,
+    data_cache: DataCache,
+    instruction_cache: InstructionCache,
+    sdram: Sdram,
+    counters: Counters,
+    /// When the program counter last entered or left the firmware.
+    mode_since: u64,
+    until: u64,
+    events: Vec<Event>,
+    observed: bool,
+}
+
+impl State {
+    #[inline(always)]
+    fn stall(&mut self, cycle: &mut u64, activity: Activity, cycles: u64) {
+        *cycle += cycles;
+        self.counters.activities[activity as usize] += cycles;
+    }
+}
+
+/// The model of a whole machine: CPU, caches and SDRAM.
+pub struct Model {
+    registers: Registers,
+    state: Box<State>,
+    /// A fault that has retired, and whose routine is next.
+    pending: Option<dispatch::Pending>,
+}
+
+impl Model {
+    /// A machine at reset. The configuration must be valid.
+    pub fn new(config: &Config, image: &[Segment]) -> Model {
+        let mut state = Box::new(State {
+            config: config.clone(),
+            stack: [0; _],
+            stack_mask: config.stack_cache_slots - 1,
+            frame: Frame::default(),
+            low: 0,
+            index: 0,
+            limit: 0,
+            calm_below: 0,
+            boolean_array: false,
+            memory: Memory::with(image),
+            data_cache: DataCache::new(config),
+            instruction_cache: InstructionCache::new(config),
+            sdram: Sdram::new(config),
+            counters: Counters::default(),
+            mode_since: 0,
+            until: 0,
+            events: Vec::new(),
+            observed: false,
+        });
+        let mut registers = Registers { pc: FIRMWARE_BIT, ..Registers::default() };
+        state.stall(&mut registers.cycle, Activity::Reset, u64::from(config.lines_to_clear()) - 1 + RESUME_DELAY);
+        Model { registers, state, pending: None }
+    }
+
+    /// Memory as the program sees it, with what the data cache has yet to write back.
+    pub fn memory(&self) -> &[u8] {
+        &self.state.memory.bytes()[..self.state.config.memory_bytes() as usize]
+    }
+}
+
+impl Engine for Model {
+    fn run(&mut self, host: &mut dyn Host, until: u64, events: Option<&mut Vec<Event>>) {
+        self.state.until = until;
+        self.state.observed = events.is_some();
+        match events {
+            None => self.run_groups::<false>(host),
+            Some(events) => {
+                std::mem::swap(events, &mut self.state.events);
+                self.run_groups::<true>(host);
+                std::mem::swap(events, &mut self.state.events);
+            }
+        }
+    }
+
+    fn counters(&self) -> Counters {
+        let Registers { cycle, bytecodes, pc, .. } = self.registers;
+        let mut counters = Counters { bytecodes, ..self.state.counters.clone() };
+        counters.now.cycle = cycle;
+        if pc & FIRMWARE_BIT == 0 {
+            counters.now.program_cycles += cycle - self.state.mode_since;
+        }
+        counters.activities[Activity::Execute as usize] = cycle - counters.activities.iter().sum::<u64>();
+        counters.faults[Fault::None as usize] = 0;
+        counters
+    }
+}

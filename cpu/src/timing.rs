@@ -1,0 +1,130 @@
+//! The pipeline's penalties, and the timing page that follows from them and the microcode.
+
+use crate::config::Config;
+use crate::control::{Alu, Control, Fault};
+use crate::layout::SPILL_SLOTS;
+use crate::microcode::{FIRST_FAULT_ROUTINE, ROUTINES, Routine};
+use crate::opcodes::{FIRST_FIRMWARE_ONLY, FIRST_QUICK, OPCODES, Opcode, Role, UNUSED};
+use crate::sdram::{BURST_BEATS, SdramTiming};
+use crate::snake_case;
+use crate::traps::Trap;
+use std::fmt::Write;
+
+/// Bubbles after a taken branch.
+pub const BRANCH_PENALTY: u64 = 3;
+/// Bubbles after a taken branch inside a routine.
+pub const STEP_PENALTY: u64 = 2;
+/// From a fault until the first step of its routine commits.
+pub const FLUSH_PENALTY: u64 = 5;
+/// Loading, one cycle for each bit, and the sign.
+pub const DIVIDE_PENALTY: u64 = 34;
+/// From a stall's first cycle until its request is on the bus.
+pub const REQUEST_DELAY: u64 = 1;
+/// From a stall's last acknowledgement until the pipeline moves.
+pub const RESUME_DELAY: u64 = 2;
+/// From a request to a device until its acknowledgement.
+pub const DEVICE_DELAY: u64 = 1;
+
+/// The cycles of a routine that hits the caches and takes no branch.
+pub fn cycles(routine: &Routine) -> u64 {
+    let divides = routine.steps().iter().any(|step| matches!(step.alu, Alu::Div | Alu::Rem));
+    routine.length as u64 + if divides { DIVIDE_PENALTY } else { 0 }
+}
+
+pub fn tier(routine: &Routine) -> &'static str {
+    match routine.trap {
+        Some(Trap::Resolve) => "quickened",
+        Some(_) => "trap",
+        None if cycles(routine) > 4 && routine.length > 1 || routine.has(Control::Jump) => "microcode",
+        None => "hardware",
+    }
+}
+
+fn describe_cycles(routine: &Routine) -> String {
+    let plain = cycles(routine);
+    let steps = routine.steps();
+    let loops =
+        steps.iter().enumerate().any(|(at, step)| step.control == Control::Step && usize::from(step.target) < at);
+    match routine.trap {
+        Some(_) => format!("{plain} + handler"),
+        None if routine.has(Control::Branch) => format!("{plain}, or {} if taken", plain + BRANCH_PENALTY),
+        None if loops => format!("about {plain}, and more for each halving"),
+        None if routine.has(Control::Step) || routine.has(Control::Finish) => {
+            format!("at most {}", longest(routine, 0))
+        }
+        None if routine.ends_late() => format!("{plain}, or {} if used at once", plain + 1),
+        None => plain.to_string(),
+    }
+}
+
+/// The longest way from a step to the end of a routine without loops.
+fn longest(routine: &Routine, from: usize) -> u64 {
+    let Some(step) = routine.steps().get(from) else { return 0 };
+    let taken = match step.control {
+        Control::Step => STEP_PENALTY + longest(routine, step.target.into()),
+        Control::Finish if step.condition == crate::control::Condition::Always => return 1 + BRANCH_PENALTY,
+        Control::Finish => BRANCH_PENALTY,
+        _ => 0,
+    };
+    1 + taken.max(longest(routine, from + 1))
+}
+
+fn table(page: &mut String, opcodes: &[Opcode]) -> std::fmt::Result {
+    let mut rows: Vec<(Vec<String>, String)> = Vec::new();
+    for opcode in opcodes.iter().filter(|opcode| opcode.name != UNUSED.name) {
+        let folds = match opcode.role {
+            Role::Plain => "",
+            Role::Consumer => "consumer",
+            _ => "producer",
+        };
+        let facts = format!("{} | {} | {folds}", tier(&opcode.routine), describe_cycles(&opcode.routine));
+        let name = format!("`{}`", opcode.name.to_lowercase());
+        match rows.iter_mut().find(|row| row.1 == facts) {
+            Some(row) => row.0.push(name),
+            None => rows.push((vec![name], facts)),
+        }
+    }
+    writeln!(page, "| Opcodes | Tier | Cycles | Folds as |\n|---|---|---|---|")?;
+    rows.iter().try_for_each(|(names, facts)| writeln!(page, "| {} | {facts} |", names.join(" ")))
+}
+
+fn stalls(page: &mut String) -> std::fmt::Result {
+    let sdram = SdramTiming::of(&Config::default());
+    let last_beat = u64::from(sdram.activate + BURST_BEATS - 1);
+    let refill = REQUEST_DELAY + last_beat + u64::from(sdram.read_delay) + RESUME_DELAY;
+    let recovery = |fault: Fault| FLUSH_PENALTY + cycles(&ROUTINES[FIRST_FAULT_ROUTINE + fault as usize]);
+    writeln!(page, "| Event | Added cycles |\n|---|---|")?;
+    writeln!(page, "| Data cache miss | {refill} |")?;
+    writeln!(page, "| Writing back the line that it replaces | {} |", last_beat + u64::from(sdram.write_recovery))?;
+    writeln!(page, "| Instruction cache miss | {} |", refill + recovery(Fault::Fetch))?;
+    writeln!(
+        page,
+        "| A miss that meets a refresh, due every {} cycles | up to {} |",
+        sdram.refresh_interval, sdram.refresh
+    )?;
+    writeln!(page, "| Device register | {} |", REQUEST_DELAY + DEVICE_DELAY + RESUME_DELAY)?;
+    for fault in [Fault::Spill, Fault::Fill] {
+        writeln!(page, "| Stack cache {} of {SPILL_SLOTS} slots | {} |", snake_case(fault), recovery(fault))?;
+    }
+    writeln!(page, "| Exception or assist, until its handler starts | {} |", recovery(Fault::Assist))
+}
+
+fn write_page(page: &mut String) -> std::fmt::Result {
+    let (quick, firmware) = (usize::from(FIRST_QUICK), usize::from(FIRST_FIRMWARE_ONLY));
+    page.push_str(include_str!("timing_introduction.md"));
+    writeln!(page, "\n## JVM opcodes\n")?;
+    table(page, &OPCODES[..quick])?;
+    writeln!(page, "\n## Quick forms\n\nA `word` is an int or float, and a `pair` a long or double.\n")?;
+    table(page, &OPCODES[quick..firmware])?;
+    writeln!(page, "\n## The firmware's opcodes\n")?;
+    table(page, &OPCODES[firmware..])?;
+    writeln!(page, "\n## Stalls on the default machine\n")?;
+    stalls(page)
+}
+
+/// The text of `docs/timing.md`.
+pub fn page() -> String {
+    let mut page = String::new();
+    write_page(&mut page).expect("a string takes any text");
+    page
+}

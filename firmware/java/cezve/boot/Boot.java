@@ -1,0 +1,77 @@
+package cezve.boot;
+
+import cezve.classes.Hubs;
+import cezve.classes.Loader;
+import cezve.classes.Types;
+import cezve.linking.Concatenation;
+import cezve.machine.Handles;
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.machine.Mailbox;
+import cezve.machine.Protocol;
+import cezve.machine.Trap;
+import cezve.memory.Collector;
+import cezve.memory.Heap;
+import cezve.memory.Metaspace;
+import cezve.memory.Pool;
+import cezve.memory.Roots;
+import cezve.natives.Clock;
+import cezve.runtime.Monitors;
+import cezve.runtime.Stack;
+import cezve.runtime.Strings;
+
+/** Where the chip starts: first once to build the zygote, and then from the zygote for every run. */
+final class Boot {
+    /** The default stack is this part of memory. */
+    private static final int STACK_SHARE = 32;
+
+    private static boolean isZygote;
+
+    private Boot() {}
+
+    /** It has no link and no locals, and never returns. */
+    @Handles(Trap.RESET)
+    static void reset() {
+        boot(Magic.loadReference(Layout.BOOT_RECORD));
+    }
+
+    private static void boot(BootRecord record) {
+        Stack.setUp(record.bootStack, record.memoryEnd, record.stackCacheSlots);
+        if (!isZygote) {
+            buildZygote(record);
+        }
+        Mailbox.send(Protocol.LAUNCH);
+        int stackBytes = Mailbox.receive();
+        Stack.startOnNew(stackBytes != 0 ? stackBytes : record.memoryEnd / STACK_SHARE);
+    }
+
+    private static void buildZygote(BootRecord record) {
+        Metaspace.setUp(record.bootStack);
+        Heap.setUp();
+        Pool.setUp(record.poolUsed);
+        Roots.setUp(record.roots);
+        Collector.setUp(record.stackCacheSlots);
+        Clock.setUp(record.clockMegahertz);
+        Hubs.setUp();
+        Loader.setUp(record.replaced);
+        for (LinkedClass linked : record.classes) {
+            linked.adopt();
+        }
+        Types.setUp();
+        Strings.setUp();
+        Monitors.setUp();
+        Library.start();
+        Concatenation.setUp();
+        Heap.prepareError();
+        Stack.prepareError();
+        for (LinkedClass linked : record.classes) {
+            linked.resolveRest();
+        }
+        Library.warmUp();
+        Collector.collect();
+        isZygote = true;
+        Mailbox.send(Protocol.SNAPSHOT);
+        Mailbox.send(Heap.zeroedEnd());
+        Mailbox.send(Metaspace.bottom());
+    }
+}

@@ -1,0 +1,148 @@
+package cezve.boot;
+
+import cezve.classes.Access;
+import cezve.classes.Klass;
+import cezve.classes.Loader;
+import cezve.classes.Method;
+import cezve.classes.Utf8;
+import cezve.linking.Initialiser;
+import cezve.linking.Linker;
+import cezve.linking.Resolver;
+import cezve.machine.Handles;
+import cezve.machine.Magic;
+import cezve.machine.Mailbox;
+import cezve.machine.Protocol;
+import cezve.machine.Trap;
+import cezve.memory.Heap;
+import cezve.natives.ClassNatives;
+import cezve.natives.ThreadNatives;
+
+/** Runs the program's {@code main} as the {@code java} command does. */
+final class Launcher {
+    private static final int FAILURE = 1;
+
+    private Launcher() {}
+
+    /** It has no link and no locals, and never returns. */
+    @Handles(Trap.START)
+    static void start() {
+        Mailbox.exit(launch());
+    }
+
+    /** Reads the rest of the reply to {@code LAUNCH} before anything can make another request. */
+    private static int launch() {
+        int heapBytes = Mailbox.receive();
+        if (heapBytes != 0) {
+            Heap.limitTo(heapBytes);
+        }
+        ClassNatives.assertionsEnabled = Mailbox.receive() != 0;
+        Utf8 name = Loader.receiveName();
+        byte[][] arguments = receiveTexts();
+        byte[][] properties = receiveTexts();
+        for (int index = 0; index < properties.length; index += 2) {
+            System.setProperty(new String(properties[index], Library.utf8), new String(properties[index + 1], Library.utf8));
+        }
+        Klass type = loadMainClass(name);
+        Method main = type == null ? null : findMain(type);
+        if (main == null) {
+            Mailbox.send(Protocol.REFUSE);
+            return FAILURE;
+        }
+        int status = 0;
+        try {
+            run(type, main, decode(arguments));
+        } catch (Throwable uncaught) {
+            status = FAILURE;
+            report(uncaught);
+        }
+        Heap.openReserveForGood();
+        shadow.java.lang.Shutdown.shutdown();
+        return status;
+    }
+
+    private static byte[][] receiveTexts() {
+        byte[][] texts = new byte[Mailbox.receive()][];
+        for (int index = 0; index < texts.length; index++) {
+            texts[index] = new byte[Mailbox.receive()];
+            Mailbox.receiveBytes(texts[index], 0, texts[index].length);
+        }
+        return texts;
+    }
+
+    private static String[] decode(byte[][] texts) {
+        String[] strings = new String[texts.length];
+        for (int index = 0; index < texts.length; index++) {
+            strings[index] = new String(texts[index], Library.utf8);
+        }
+        return strings;
+    }
+
+    private static Klass loadMainClass(Utf8 name) {
+        String cause;
+        try {
+            Klass type = Loader.find(name);
+            if (type != null) {
+                return type;
+            }
+            cause = "java.lang.ClassNotFoundException: " + name.text().replace('/', '.');
+        } catch (NoClassDefFoundError error) {
+            cause = error.toString();
+        } catch (LinkageError error) {
+            System.err.println("Error: LinkageError occurred while loading main class " + name.text().replace('/', '.')
+                    + "\n\t" + error + (error instanceof UnsupportedClassVersionError ? "" : "\nCompile it again."));
+            return null;
+        }
+        System.err.println("Error: Could not find or load main class " + name.text().replace('/', '.') + "\nCaused by: " + cause
+                + "\nGive the class's full name, and with -cp the folders or jars that hold its package.");
+        return null;
+    }
+
+    /** JLS 12.1.4: with arguments or without, static or not, and anything but private. */
+    private static Method findMain(Klass type) {
+        Method main = Resolver.findMethod(type, Magic.utf8("main"), Magic.utf8("([Ljava/lang/String;)V"));
+        if (main == null || main.has(Access.PRIVATE)) {
+            main = Resolver.findMethod(type, Magic.utf8("main"), Magic.utf8("()V"));
+        }
+        if (main == null || main.has(Access.PRIVATE)) {
+            System.err.println("Error: Main method not found in class " + type.javaName()
+                    + ", please define the main method as:\n   public static void main(String[] args)");
+            return null;
+        }
+        if (!main.has(Access.STATIC) && constructorOf(type) == null) {
+            System.err.println("Error: " + type.javaName() + " has a main method that is not static, so it must not be abstract"
+                    + " and needs a constructor without parameters that is not private. Add one, or make main static.");
+            return null;
+        }
+        return main;
+    }
+
+    private static Method constructorOf(Klass type) {
+        Method constructor = type.declaredMethod(Magic.utf8("<init>"), Magic.utf8("()V"));
+        return constructor == null || constructor.has(Access.PRIVATE) || (type.flags & Access.ABSTRACT) != 0 ? null : constructor;
+    }
+
+    private static void run(Klass type, Method main, String[] arguments) {
+        Initialiser.initialise(type);
+        int entry = Linker.entryOf(main);
+        Object first = arguments;
+        if (!main.has(Access.STATIC)) {
+            first = Heap.newInstance(type);
+            Magic.call(first, Linker.entryOf(constructorOf(type)));
+        }
+        switch (main.argumentSlots()) {
+            case 0 -> Magic.call(entry);
+            case 1 -> Magic.call(first, entry);
+            default -> Magic.call(first, arguments, entry);
+        }
+    }
+
+    private static void report(Throwable uncaught) {
+        Heap.openReserveForGood();
+        try {
+            ThreadNatives.currentThread().dispatchUncaughtException(uncaught);
+        } catch (Throwable fromHandler) {
+            System.err.println("\nException: " + Klass.of(fromHandler).javaName()
+                    + " thrown from the UncaughtExceptionHandler in thread \"main\"");
+        }
+    }
+}

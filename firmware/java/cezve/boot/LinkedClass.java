@@ -1,0 +1,46 @@
+package cezve.boot;
+
+import cezve.classes.ClassParser;
+import cezve.classes.Klass;
+import cezve.classes.Method;
+import cezve.linking.Quickener;
+import cezve.machine.Metadata;
+import cezve.machine.Op;
+import cezve.memory.Bytes;
+
+/** A firmware class as the host's linker left it. */
+final class LinkedClass extends Metadata {
+    /** The class file's address. */
+    int file;
+    int length;
+    int constants;
+    /** For each method; 0 if it has no code. */
+    int[] entries;
+    /** The sites that refer to the JDK. */
+    int[] unresolved;
+    private Klass type;
+
+    private LinkedClass() {}
+
+    /** Gives it the records that resolution and unwinding need. It gets no name that a program could use. */
+    void adopt() {
+        type = ClassParser.parse(null, file, length, constants);
+        for (int index = 0; index < entries.length; index++) {
+            if (entries[index] != 0) {
+                Method method = type.method(index);
+                int attribute = method.codeAttribute();
+                int codeLength = Bytes.s4(attribute + 4);
+                method.place(entries[index], codeLength, attribute + 8 + codeLength);
+            }
+        }
+    }
+
+    /** Resolves the sites that booting has not run, so that no trap will need a trap. */
+    void resolveRest() {
+        for (int site : unresolved) {
+            if (Bytes.u1(site) < Op.GETFIELD_BYTE) {
+                Quickener.quicken(type, site);
+            }
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package cezve.classes;
+
+/** Access flags. */
+public final class Access {
+    public static final int PUBLIC = 0x1;
+    public static final int PRIVATE = 0x2;
+    public static final int PROTECTED = 0x4;
+    public static final int STATIC = 0x8;
+    public static final int FINAL = 0x10;
+    public static final int SUPER = 0x20;
+    public static final int SYNCHRONIZED = 0x20;
+    public static final int NATIVE = 0x100;
+    public static final int INTERFACE = 0x200;
+    public static final int ABSTRACT = 0x400;
+
+    private Access() {}
+}

@@ -1,0 +1,82 @@
+package cezve.classes;
+
+import cezve.machine.Magic;
+import cezve.runtime.Strings;
+
+/** Reads method descriptors. A type is known by its first letter, with {@code L} for arrays too. */
+public final class Descriptors {
+    private Descriptors() {}
+
+    public static int typeAt(Utf8 descriptor, int position) {
+        return descriptor.at(position) == '[' ? 'L' : descriptor.at(position);
+    }
+
+    /** The position after the type at one. */
+    public static int skip(Utf8 descriptor, int position) {
+        int at = descriptor.start() + position;
+        int end = descriptor.start() + descriptor.length();
+        while (at < end && Magic.loadByte(at) == '[') {
+            at++;
+        }
+        if (Magic.loadByte(at) == 'L') {
+            while (at < end && Magic.loadByte(at) != ';') {
+                at++;
+            }
+        }
+        if (at >= end) {
+            throw new ClassFormatError("Illegal descriptor " + descriptor.text());
+        }
+        return at + 1 - descriptor.start();
+    }
+
+    public static int slots(int type) {
+        return type == 'J' || type == 'D' ? 2 : type == 'V' ? 0 : 1;
+    }
+
+    /** A value takes 2 to this power bytes in an object or array. */
+    public static int sizeShift(int type) {
+        return switch (type) {
+            case 'Z', 'B' -> 0;
+            case 'C', 'S' -> 1;
+            case 'J', 'D' -> 3;
+            default -> 2;
+        };
+    }
+
+    public static int argumentSlots(Utf8 descriptor) {
+        int slots = 0;
+        for (int position = 1; descriptor.at(position) != ')'; position = skip(descriptor, position)) {
+            slots += slots(descriptor.at(position));
+        }
+        return slots;
+    }
+
+    public static int resultPosition(Utf8 descriptor) {
+        int position = 1;
+        while (descriptor.at(position) != ')') {
+            position = skip(descriptor, position);
+        }
+        return position + 1;
+    }
+
+    /** A type as source code spells it. */
+    public static String typeName(Utf8 descriptor, int position) {
+        int letter = descriptor.at(position);
+        if (letter == '[') {
+            return typeName(descriptor, position + 1) + "[]";
+        }
+        if (letter != 'L') {
+            return Types.primitive(letter).javaName();
+        }
+        return Strings.decode(descriptor.start() + position + 1, skip(descriptor, position) - position - 2).replace('/', '.');
+    }
+
+    /** A method as HotSpot's messages spell it, such as {@code 'int a.B.c(long, int[])'}. */
+    public static String describe(Klass owner, Utf8 name, Utf8 descriptor) {
+        String text = "'" + typeName(descriptor, resultPosition(descriptor)) + " " + owner.javaName() + "." + name.text() + "(";
+        for (int position = 1; descriptor.at(position) != ')'; position = skip(descriptor, position)) {
+            text += (position == 1 ? "" : ", ") + typeName(descriptor, position);
+        }
+        return text + ")'";
+    }
+}

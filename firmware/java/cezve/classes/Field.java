@@ -1,0 +1,55 @@
+package cezve.classes;
+
+import cezve.linking.Constants;
+import cezve.machine.Magic;
+import cezve.machine.Metadata;
+import cezve.memory.Bytes;
+import cezve.memory.Pool;
+
+/** A field of a loaded class. */
+public final class Field extends Metadata {
+    public final Klass owner;
+    public final int flags;
+    public final Utf8 name;
+    public final Utf8 descriptor;
+    /** The descriptor's first letter, with {@code L} for arrays too. */
+    public final int type;
+    private final int attributes;
+    /** An instance field's offset, or a static's pool index once it has one. */
+    int place;
+
+    Field(Klass owner, int address) {
+        this.owner = owner;
+        flags = Bytes.u2(address);
+        name = owner.constants.utf8At(address + 2);
+        descriptor = owner.constants.utf8At(address + 4);
+        type = descriptor.at(0) == '[' ? 'L' : descriptor.at(0);
+        attributes = address + 6;
+    }
+
+    public boolean isStatic() {
+        return (flags & Access.STATIC) != 0;
+    }
+
+    public int offset() {
+        return place;
+    }
+
+    /** A static gets its words, and its constant value, when it is first used. */
+    public int poolIndex() {
+        if (place == 0) {
+            ConstantPool constants = owner.constants;
+            int attribute = constants.findAttribute(attributes, Magic.utf8("ConstantValue"));
+            int value = attribute == 0 ? 0 : Constants.resolve(constants, Bytes.u2(attribute));
+            if (type == 'L') {
+                place = Pool.addReference(value == 0 ? null : Magic.loadReference(value));
+            } else {
+                int words = Descriptors.slots(type);
+                int index = Pool.reserve(words);
+                Bytes.copy(value, Pool.address(index), value == 0 ? 0 : 4 * words);
+                place = index;
+            }
+        }
+        return place;
+    }
+}

@@ -1,0 +1,150 @@
+package cezve.classes;
+
+import cezve.boot.ReplacedClass;
+import cezve.linking.EarlySite;
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.machine.Metadata;
+import cezve.machine.NoAllocation;
+import cezve.memory.Bytes;
+
+/** A loaded class, interface, array type or primitive type. */
+public final class Klass extends Metadata {
+    public static final int LOADING = 0;
+    public static final int LOADED = 1;
+    public static final int INITIALISING = 2;
+    public static final int INITIALISED = 3;
+    public static final int FAILED = 4;
+
+    public Utf8 name;
+    /** Null outside the JDK. */
+    public Utf8 module;
+    public int flags;
+    public int state;
+    public Klass parent;
+    public Klass[] interfaces;
+    /** Every interface that it implements: its parent's first. */
+    public Klass[] allInterfaces;
+
+    public ConstantPool constants;
+    /** Addresses in the class file. */
+    int hierarchy;
+    public int attributes;
+    public Field[] fields;
+    /** For each method, its address in the class file, and the fingerprint of its name and descriptor. */
+    int[] methodAddresses;
+    int[] methodFingerprints;
+    /** Made when first needed. */
+    Method[] methods;
+    /** The newest of its methods that have code in memory. */
+    public Method linkedMethods;
+    public ReplacedClass replaced;
+    /** Sites that were quickened while it was being initialised. */
+    public EarlySite earlySites;
+
+    public int instanceSize;
+    public int[] referenceOffsets;
+    public int vtableLength;
+
+    /** An array's. */
+    public Klass component;
+    public int elementShift;
+    /** A primitive type's descriptor. */
+    public char primitive;
+    public Klass arrayType;
+
+    /** These three are 0 until needed. The last two are pool indices. */
+    public int hub;
+    public int key;
+    public int mirror;
+    Klass nextInBucket;
+
+    Klass() {}
+
+    @NoAllocation
+    public static Klass of(Object object) {
+        return Magic.loadReference(Magic.hubOf(object) + Layout.HUB_CLASS);
+    }
+
+    @NoAllocation
+    public boolean isInterface() {
+        return (flags & Access.INTERFACE) != 0;
+    }
+
+    @NoAllocation
+    public boolean isSubtypeOf(Klass other) {
+        if (this == other) {
+            return true;
+        }
+        if (other.isInterface()) {
+            for (Klass implemented : allInterfaces) {
+                if (implemented == other) {
+                    return true;
+                }
+            }
+            return false;
+        }
+        if (component != null && other.component != null) {
+            return component.isSubtypeOf(other.component);
+        }
+        Klass ancestor = parent;
+        while (ancestor != null && ancestor != other) {
+            ancestor = ancestor.parent;
+        }
+        return ancestor != null;
+    }
+
+    public int methodCount() {
+        return methods == null ? 0 : methods.length;
+    }
+
+    /** The method with an index in the class file. */
+    public Method method(int index) {
+        if (methods[index] == null) {
+            methods[index] = new Method(this, index, methodAddresses[index]);
+        }
+        return methods[index];
+    }
+
+    public boolean declaresDefaultMethod() {
+        for (int address : methodAddresses) {
+            if ((Bytes.u2(address) & (Access.ABSTRACT | Access.STATIC)) == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static int fingerprint(Utf8 name, Utf8 descriptor) {
+        return name.fingerprint() * 127 + descriptor.length();
+    }
+
+    public Method declaredMethod(Utf8 name, Utf8 descriptor) {
+        int wanted = fingerprint(name, descriptor);
+        int[] fingerprints = methodFingerprints;
+        for (int index = methodCount() - 1; index >= 0; index--) {
+            if (fingerprints[index] == wanted
+                    && constants.utf8At(methodAddresses[index] + 2).is(name)
+                    && constants.utf8At(methodAddresses[index] + 4).is(descriptor)) {
+                return method(index);
+            }
+        }
+        return null;
+    }
+
+    /** With a null descriptor, any field of the name. */
+    public Field declaredField(Utf8 name, Utf8 descriptor) {
+        for (int index = 0; fields != null && index < fields.length; index++) {
+            Field field = fields[index];
+            if (field.name.is(name) && (descriptor == null || field.descriptor.is(descriptor))) {
+                return field;
+            }
+        }
+        return null;
+    }
+
+    /** As {@code Class.getName} gives it. */
+    public String javaName() {
+        return name.text().replace('/', '.');
+    }
+}

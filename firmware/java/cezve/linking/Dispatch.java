@@ -1,0 +1,158 @@
+package cezve.linking;
+
+import cezve.classes.Access;
+import cezve.classes.Hubs;
+import cezve.classes.Klass;
+import cezve.classes.Method;
+import cezve.classes.Utf8;
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.memory.Pool;
+
+/**
+ * Vtable indices, and the selection of the method that a call runs (JVMS 5.4.6).
+ *
+ * <p>A class's vtable is its parent's, an entry for each of its own methods, and an entry for each method of
+ * the interfaces that it adds. Overriding plays no part in that: an entry is selected when it is first called.
+ */
+public final class Dispatch {
+    private Dispatch() {}
+
+    private static int inheritedLength(Klass type) {
+        return type.parent == null ? 0 : type.parent.vtableLength;
+    }
+
+    private static int firstAddedInterface(Klass type) {
+        return type.parent == null ? 0 : type.parent.allInterfaces.length;
+    }
+
+    /** Where the entries of an interface that the class adds start. With null, where they all end. */
+    private static int startOf(Klass type, Klass added) {
+        int start = inheritedLength(type) + type.methodCount();
+        for (int index = firstAddedInterface(type); index < type.allInterfaces.length; index++) {
+            if (type.allInterfaces[index] == added) {
+                break;
+            }
+            start += type.allInterfaces[index].methodCount();
+        }
+        return start;
+    }
+
+    public static int vtableLength(Klass type) {
+        return startOf(type, null);
+    }
+
+    /** The index of a method that was resolved in a class. */
+    static int vtableIndex(Klass type, Method method) {
+        if (!method.owner.isInterface()) {
+            return inheritedLength(method.owner) + method.index;
+        }
+        while (type.parent.isSubtypeOf(method.owner)) {
+            type = type.parent;
+        }
+        return startOf(type, method.owner) + method.index;
+    }
+
+    private static Method methodAt(Klass type, int vtableIndex) {
+        while (vtableIndex < inheritedLength(type)) {
+            type = type.parent;
+        }
+        int index = vtableIndex - inheritedLength(type);
+        Klass owner = type;
+        for (int next = firstAddedInterface(type); index >= owner.methodCount(); next++) {
+            index -= owner.methodCount();
+            owner = type.allInterfaces[next];
+        }
+        return owner.method(index);
+    }
+
+    /** The pool index by which {@code invokeinterface_quick} names a method. */
+    static int selectorOf(Method method) {
+        if (method.selector == 0) {
+            method.selector = Pool.add(Magic.pointerTo(method));
+        }
+        return method.selector;
+    }
+
+    public static void fillVtable(Klass receiver, int index) {
+        int entry = Linker.entryOf(select(receiver, methodAt(receiver, index)));
+        Magic.storeInt(receiver.hub + Layout.HUB_VTABLE + 4 * index, entry);
+    }
+
+    public static void fillAnswer(Klass receiver, int selector) {
+        Method resolved = Magic.loadReference(Pool.address(selector));
+        if (!receiver.isSubtypeOf(resolved.owner)) {
+            throw new IncompatibleClassChangeError("Class " + receiver.javaName()
+                    + " does not implement the requested interface " + resolved.owner.javaName());
+        }
+        Hubs.answerCall(receiver, selector, Linker.entryOf(select(receiver, resolved)));
+    }
+
+    public static Method select(Klass receiver, Method resolved) {
+        if (resolved.has(Access.PRIVATE)) {
+            return resolved;
+        }
+        for (Klass type = receiver; type != null; type = type.parent) {
+            Method candidate = type.declaredMethod(resolved.name, resolved.descriptor);
+            if (candidate != null && overrides(candidate, resolved)) {
+                return candidate;
+            }
+        }
+        Method inherited = findInInterfaces(receiver, resolved.name, resolved.descriptor, true);
+        return inherited != null ? inherited : resolved;
+    }
+
+    /** JVMS 5.4.5. */
+    private static boolean overrides(Method candidate, Method inherited) {
+        if (candidate.has(Access.PRIVATE | Access.STATIC) || inherited.has(Access.PRIVATE)) {
+            return false;
+        }
+        if (inherited.has(Access.PUBLIC | Access.PROTECTED) || candidate.owner.name.sharesPackageWith(inherited.owner.name)) {
+            return true;
+        }
+        for (Klass type = candidate.owner.parent; type != null && type != inherited.owner; type = type.parent) {
+            Method between = type.declaredMethod(inherited.name, inherited.descriptor);
+            if (between != null && overrides(between, inherited) && overrides(candidate, between)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * A maximally specific method of a type's interfaces, a default one if there is any, or null.
+     *
+     * @param toRun whether two default methods are an error
+     */
+    static Method findInInterfaces(Klass type, Utf8 name, Utf8 descriptor, boolean toRun) {
+        Method chosen = null;
+        for (Klass owner : type.allInterfaces) {
+            Method method = inheritable(owner, name, descriptor);
+            if (method == null || isRedeclared(type, method)) {
+                continue;
+            }
+            if (chosen == null || chosen.has(Access.ABSTRACT)) {
+                chosen = method;
+            } else if (toRun && !method.has(Access.ABSTRACT)) {
+                throw new IncompatibleClassChangeError(
+                        "Conflicting default methods: " + chosen.describe() + " and " + method.describe());
+            }
+        }
+        return chosen;
+    }
+
+    private static Method inheritable(Klass owner, Utf8 name, Utf8 descriptor) {
+        Method method = owner.declaredMethod(name, descriptor);
+        return method == null || method.has(Access.PRIVATE | Access.STATIC) ? null : method;
+    }
+
+    private static boolean isRedeclared(Klass type, Method method) {
+        for (Klass other : type.allInterfaces) {
+            if (other != method.owner && other.isSubtypeOf(method.owner)
+                    && inheritable(other, method.name, method.descriptor) != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,61 @@
+package cezve.linking;
+
+import cezve.classes.Klass;
+import cezve.classes.Method;
+import cezve.machine.Magic;
+import cezve.runtime.Stack;
+
+/** Initialises classes (JVMS 5.5). */
+public final class Initialiser {
+    private Initialiser() {}
+
+    public static void initialise(Klass type) {
+        if (type.state == Klass.FAILED) {
+            throw new NoClassDefFoundError("Could not initialize class " + type.javaName());
+        }
+        if (type.state != Klass.LOADED) {
+            return;
+        }
+        Stack.ensureRoom();
+        type.state = Klass.INITIALISING;
+        try {
+            if (!type.isInterface()) {
+                if (type.parent != null) {
+                    initialise(type.parent);
+                }
+                initialiseInterfaces(type);
+            }
+            runInitialiser(type);
+            type.state = Klass.INITIALISED;
+        } finally {
+            if (type.state != Klass.INITIALISED) {
+                type.state = Klass.FAILED;
+                EarlySite.restoreAll(type.earlySites);
+            }
+        }
+    }
+
+    /** Those that have default methods, each after its own superinterfaces. */
+    private static void initialiseInterfaces(Klass type) {
+        for (Klass implemented : type.interfaces) {
+            initialiseInterfaces(implemented);
+            if (implemented.state != Klass.INITIALISED && implemented.declaresDefaultMethod()) {
+                initialise(implemented);
+            }
+        }
+    }
+
+    private static void runInitialiser(Klass type) {
+        Method initialiser = type.declaredMethod(Magic.utf8("<clinit>"), Magic.utf8("()V"));
+        if (initialiser == null) {
+            return;
+        }
+        try {
+            Magic.call(Linker.entryOf(initialiser));
+        } catch (Error error) {
+            throw error;
+        } catch (Throwable exception) {
+            throw new ExceptionInInitializerError(exception);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package cezve.linking;
+
+import cezve.classes.Access;
+import cezve.classes.Klass;
+import cezve.classes.Method;
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.machine.Mailbox;
+import cezve.machine.Phase;
+import cezve.memory.Bytes;
+import cezve.memory.Metaspace;
+import cezve.memory.Pool;
+
+/** Gives a method an entry, when it is first called: its own code, a wrapper around that, or the firmware's. */
+public final class Linker {
+    /** The reach that exempts a frame from the stack limit. */
+    static final int UNCHECKED = -1;
+
+    private Linker() {}
+
+    public static int entryOf(Method method) {
+        if (method.entry == 0) {
+            int phase = Mailbox.enterPhase(Phase.LOAD);
+            try {
+                method.entry = link(method);
+            } finally {
+                Mailbox.enterPhase(phase);
+            }
+        }
+        return method.entry;
+    }
+
+    /** The pool index by which {@code invokestatic_quick} names a method. */
+    static int cellOf(Method method) {
+        if (method.entryCell == 0) {
+            method.entryCell = Pool.add(entryOf(method));
+        }
+        return method.entryCell;
+    }
+
+    private static int link(Method method) {
+        int replacement = method.owner.replaced == null ? 0 : method.owner.replaced.entryFor(method);
+        if (replacement != 0) {
+            return replacement;
+        }
+        if (method.has(Access.ABSTRACT)) {
+            throw new AbstractMethodError("Missing implementation of resolved method " + method.describe());
+        }
+        if (method.has(Access.NATIVE)) {
+            boolean onlyPreparesJni = method.name.is(Magic.utf8("registerNatives")) || method.name.is(Magic.utf8("initIDs"));
+            if (onlyPreparesJni && method.owner.module != null) {
+                return Wrappers.empty(method);
+            }
+            throw new UnsatisfiedLinkError(method.describe() + (method.owner.module == null ? "" : " is not supported on Cezve"));
+        }
+        int entry = copyCode(method);
+        return method.has(Access.SYNCHRONIZED) && method.name.at(0) != '<' ? Wrappers.locking(method, entry) : entry;
+    }
+
+    private static int copyCode(Method method) {
+        int attribute = method.codeAttribute();
+        int arguments = method.argumentSlots();
+        int length = attribute == 0 ? 0 : Bytes.s4(attribute + 4);
+        if (length <= 0 || length > 0xffff || length > Bytes.s4(attribute - 4) - 12) {
+            throw new ClassFormatError("Absent or damaged Code attribute in method " + method.describe());
+        }
+        int locals = Bytes.u2(attribute + 2);
+        if (arguments > locals || arguments > 0xff) {
+            throw new ClassFormatError("Arguments can't fit into locals in method " + method.describe());
+        }
+        int reach = Bytes.u2(attribute) >> Layout.REACH_UNIT_SHIFT;
+        int entry = install(method.owner, attribute + 8, length, arguments, locals, reach);
+        method.place(entry, length, attribute + 8 + length);
+        return entry;
+    }
+
+    /** Copies code to where it can run, behind its header, and returns its entry. */
+    static int install(Klass owner, int source, int length, int arguments, int locals, int reach) {
+        int header = Metaspace.takeCode(Layout.CODE_CONSTANTS + length);
+        int entry = header + Layout.CODE_CONSTANTS;
+        Magic.storeInt(entry - Layout.CODE_CONSTANTS, owner.constants.resolved);
+        Magic.storeInt(entry - Layout.CODE_SHAPE,
+                reach << Layout.SHAPE_REACH_SHIFT | locals - arguments << Layout.SHAPE_LOCALS_SHIFT | arguments);
+        Bytes.copy(source, entry, length);
+        // Fetch reads a word past the last bytecode.
+        for (int line = header & -Layout.LINE_BYTES; line < entry + length + 4; line += Layout.LINE_BYTES) {
+            Magic.patch(line, Magic.loadByte(line));
+        }
+        return entry;
+    }
+}

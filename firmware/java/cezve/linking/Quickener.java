@@ -1,0 +1,181 @@
+package cezve.linking;
+
+import cezve.classes.Access;
+import cezve.classes.ConstantPool;
+import cezve.classes.Field;
+import cezve.classes.Hubs;
+import cezve.classes.Klass;
+import cezve.classes.Method;
+import cezve.classes.Types;
+import cezve.machine.Handles;
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.machine.Op;
+import cezve.machine.Trap;
+import cezve.memory.Bytes;
+import cezve.memory.Pool;
+import cezve.runtime.Frames;
+
+/** Resolves what a bytecode names, the first time that it runs, and rewrites it into its quick form. */
+public final class Quickener {
+    private Quickener() {}
+
+    @Handles(Trap.RESOLVE)
+    static void resolve(int pc) {
+        int handler = Frames.pointer(Magic.frame());
+        quicken(Frames.classOf(Frames.callerOf(handler)), pc);
+        Frames.returnTo(handler, pc);
+    }
+
+    static void rewrite(int pc, int opcode, int operand) {
+        Magic.storeByte(pc + 1, operand >> 8);
+        Magic.storeByte(pc + 2, operand);
+        if ((pc + 2 ^ pc) >= Layout.LINE_BYTES) {
+            Magic.patch(pc + 2, operand);
+        }
+        Magic.patch(pc, opcode);
+    }
+
+    public static void quicken(Klass owner, int pc) {
+        ConstantPool constants = owner.constants;
+        int opcode = Bytes.u1(pc);
+        int index = opcode == Op.LDC ? Bytes.u1(pc + 1) : Bytes.u2(pc + 1);
+        switch (opcode) {
+            case Op.LDC, Op.LDC_W, Op.LDC2_W -> {
+                Constants.resolve(constants, index);
+                Magic.patch(pc, loadForm(opcode, Constants.isReference(constants, index)));
+            }
+            case Op.GETSTATIC, Op.PUTSTATIC, Op.GETFIELD, Op.PUTFIELD ->
+                    quickenField(owner, pc, opcode, Resolver.resolveField(constants, index));
+            case Op.INVOKEVIRTUAL, Op.INVOKESPECIAL, Op.INVOKESTATIC, Op.INVOKEINTERFACE ->
+                    quickenCall(owner, pc, opcode, index);
+            case Op.INVOKEDYNAMIC -> rewrite(pc, Op.INVOKEDYNAMIC_QUICK, Pool.add(CallSites.link(owner, index)));
+            case Op.NEW -> quickenNew(owner, pc, Resolver.resolveClass(constants, index));
+            case Op.ANEWARRAY ->
+                    rewrite(pc, Op.ANEWARRAY_QUICK, Hubs.keyOf(Types.arrayOf(Resolver.resolveClass(constants, index))));
+            case Op.CHECKCAST -> rewrite(pc, Op.CHECKCAST_QUICK, Hubs.keyOf(Resolver.resolveClass(constants, index)));
+            case Op.INSTANCEOF -> rewrite(pc, Op.INSTANCEOF_QUICK, Hubs.keyOf(Resolver.resolveClass(constants, index)));
+            default -> quickenWide(pc);
+        }
+    }
+
+    private static int loadForm(int opcode, boolean isReference) {
+        if (opcode == Op.LDC) {
+            return isReference ? Op.LDC_REFERENCE : Op.LDC_WORD;
+        }
+        return opcode == Op.LDC2_W ? Op.LDC_PAIR : isReference ? Op.LDC_W_REFERENCE : Op.LDC_W_WORD;
+    }
+
+    /** Initialises a class for a site that is about to be rewritten. */
+    private static void initialiseFor(Klass owner, int pc, Klass type) {
+        Initialiser.initialise(type);
+        // A class's own initialiser never runs again, so its sites need no record.
+        if (type.state == Klass.INITIALISING && !Frames.methodAt(owner, pc).name.is(Magic.utf8("<clinit>"))) {
+            type.earlySites = new EarlySite(pc, type.earlySites);
+        }
+    }
+
+    private static void quickenNew(Klass owner, int pc, Klass type) {
+        if ((type.flags & (Access.INTERFACE | Access.ABSTRACT)) != 0) {
+            throw new InstantiationError(type.javaName());
+        }
+        initialiseFor(owner, pc, type);
+        Hubs.of(type);
+        rewrite(pc, Op.NEW_QUICK, Hubs.keyOf(type));
+    }
+
+    private static void quickenField(Klass owner, int pc, int opcode, Field field) {
+        if (field.isStatic() != (opcode <= Op.PUTSTATIC)) {
+            throw new IncompatibleClassChangeError("Expected " + (field.isStatic() ? "non-static" : "static") + " field "
+                    + field.owner.javaName() + "." + field.name.text());
+        }
+        if (field.isStatic()) {
+            initialiseFor(owner, pc, field.owner);
+        }
+        rewrite(pc, fieldForm(opcode, field.type), field.isStatic() ? field.poolIndex() : field.offset());
+    }
+
+    private static int fieldForm(int opcode, int type) {
+        boolean isPair = type == 'J' || type == 'D';
+        return switch (opcode) {
+            case Op.GETSTATIC -> isPair ? Op.GETSTATIC_PAIR : type == 'L' ? Op.GETSTATIC_REFERENCE : Op.GETSTATIC_WORD;
+            case Op.PUTSTATIC -> switch (type) {
+                case 'Z' -> Op.PUTSTATIC_BOOLEAN;
+                case 'B' -> Op.PUTSTATIC_BYTE;
+                case 'C' -> Op.PUTSTATIC_CHAR;
+                case 'S' -> Op.PUTSTATIC_SHORT;
+                default -> isPair ? Op.PUTSTATIC_PAIR : Op.PUTSTATIC_WORD;
+            };
+            case Op.GETFIELD -> switch (type) {
+                case 'Z', 'B' -> Op.GETFIELD_BYTE;
+                case 'C' -> Op.GETFIELD_CHAR;
+                case 'S' -> Op.GETFIELD_SHORT;
+                case 'L' -> Op.GETFIELD_REFERENCE;
+                default -> isPair ? Op.GETFIELD_PAIR : Op.GETFIELD_WORD;
+            };
+            default -> switch (type) {
+                case 'Z' -> Op.PUTFIELD_BOOLEAN;
+                case 'B' -> Op.PUTFIELD_BYTE;
+                case 'C', 'S' -> Op.PUTFIELD_HALF;
+                default -> isPair ? Op.PUTFIELD_PAIR : Op.PUTFIELD_WORD;
+            };
+        };
+    }
+
+    private static void quickenCall(Klass owner, int pc, int opcode, int index) {
+        Method method = Resolver.resolveMethod(owner.constants, index);
+        Klass named = Resolver.namedClass(owner.constants, index);
+        if (method.has(Access.STATIC) != (opcode == Op.INVOKESTATIC)) {
+            throw new IncompatibleClassChangeError(
+                    "Expected " + (method.has(Access.STATIC) ? "instance not static" : "static") + " method " + method.describe());
+        }
+        if (opcode == Op.INVOKESTATIC) {
+            initialiseFor(owner, pc, method.owner);
+            rewrite(pc, Op.INVOKESTATIC_QUICK, Linker.cellOf(method));
+        } else if (opcode == Op.INVOKEINTERFACE) {
+            rewrite(pc, Op.INVOKEINTERFACE_QUICK, Dispatch.selectorOf(method));
+        } else if (opcode == Op.INVOKESPECIAL && !method.has(Access.PRIVATE) || method.name.at(0) == '<') {
+            rewrite(pc, Op.INVOKESTATIC_QUICK, Linker.cellOf(specialTarget(owner, named, method)));
+        } else {
+            // Private methods too, because a virtual call checks its receiver for null.
+            int slots = method.argumentSlots();
+            int entry = named.isInterface() ? -1 : Dispatch.vtableIndex(named, method);
+            if (entry >>> Layout.VTABLE_INDEX_BITS == 0 && slots >> 16 - Layout.VTABLE_INDEX_BITS == 0) {
+                rewrite(pc, Op.INVOKEVIRTUAL_QUICK, slots << Layout.VTABLE_INDEX_BITS | entry);
+            } else {
+                rewrite(pc, Op.INVOKESTATIC_QUICK, Wrappers.forwarderCell(method));
+            }
+        }
+    }
+
+    /** A call of a superclass's method starts its search at the direct superclass, whichever one it names. */
+    private static Method specialTarget(Klass owner, Klass named, Method method) {
+        if (method.name.at(0) == '<') {
+            return method;
+        }
+        Klass start = named != owner && !named.isInterface() && owner.isSubtypeOf(named) ? owner.parent : named;
+        Method target = Resolver.requireMethod(start, method.name, method.descriptor);
+        boolean isInherited = target.owner.isInterface() && target.owner != start;
+        return isInherited ? Dispatch.findInInterfaces(start, method.name, method.descriptor, true) : target;
+    }
+
+    /** The quick form takes the place of both opcodes, and the operands move up. */
+    private static void quickenWide(int pc) {
+        int opcode = Bytes.u1(pc + 1);
+        int form = switch (opcode) {
+            case Op.ILOAD, Op.FLOAD, Op.ALOAD -> Op.WIDE_LOAD;
+            case Op.LLOAD, Op.DLOAD -> Op.WIDE_LOAD_PAIR;
+            case Op.ISTORE, Op.FSTORE, Op.ASTORE -> Op.WIDE_STORE;
+            case Op.LSTORE, Op.DSTORE -> Op.WIDE_STORE_PAIR;
+            case Op.IINC -> Op.WIDE_IINC;
+            case Op.RET -> Op.WIDE_RET;
+            default -> throw new VerifyError("Bad wide instruction " + opcode);
+        };
+        int local = Bytes.u2(pc + 2);
+        if (opcode == Op.IINC) {
+            Magic.patch(pc + 3, Bytes.u1(pc + 4));
+            Magic.patch(pc + 4, Bytes.u1(pc + 5));
+        }
+        rewrite(pc, form, local);
+    }
+}

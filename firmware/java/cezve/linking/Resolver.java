@@ -1,0 +1,105 @@
+package cezve.linking;
+
+import cezve.classes.Access;
+import cezve.classes.ConstantPool;
+import cezve.classes.Descriptors;
+import cezve.classes.Field;
+import cezve.classes.Klass;
+import cezve.classes.Loader;
+import cezve.classes.Method;
+import cezve.classes.Utf8;
+import cezve.machine.Magic;
+import cezve.memory.Bytes;
+
+/** Resolves the classes, fields and methods that constants name (JVMS 5.4.3), and remembers them. */
+public final class Resolver {
+    private Resolver() {}
+
+    public static Klass resolveClass(ConstantPool constants, int index) {
+        // The class's own word is for its mirror, so the type is kept in its name's.
+        int name = Bytes.u2(constants.body(index, ConstantPool.CLASS));
+        Utf8 text = constants.utf8(name);
+        Klass type = Magic.loadReference(constants.cell(name));
+        if (type == null) {
+            type = Loader.load(text);
+            Magic.storeReference(constants.cell(name), type);
+        }
+        return type;
+    }
+
+    static Field resolveField(ConstantPool constants, int index) {
+        int body = constants.body(index, ConstantPool.FIELD);
+        Field field = Magic.loadReference(constants.cell(index));
+        if (field == null) {
+            Klass type = resolveClass(constants, Bytes.u2(body));
+            Utf8 name = constants.memberName(body);
+            Utf8 descriptor = constants.memberDescriptor(body);
+            field = findField(type, name, descriptor);
+            if (field == null) {
+                throw new NoSuchFieldError("Class " + type.javaName() + " does not have member field '"
+                        + Descriptors.typeName(descriptor, 0) + " " + name.text() + "'");
+            }
+            Magic.storeReference(constants.cell(index), field);
+        }
+        return field;
+    }
+
+    private static Field findField(Klass type, Utf8 name, Utf8 descriptor) {
+        Field field = null;
+        for (; field == null && type != null; type = type.parent) {
+            field = type.declaredField(name, descriptor);
+            for (int index = 0; field == null && index < type.interfaces.length; index++) {
+                field = findField(type.interfaces[index], name, descriptor);
+            }
+        }
+        return field;
+    }
+
+    private static int methodBody(ConstantPool constants, int index) {
+        boolean inInterface = constants.tag(index) == ConstantPool.INTERFACE_METHOD;
+        return constants.body(index, inInterface ? ConstantPool.INTERFACE_METHOD : ConstantPool.METHOD);
+    }
+
+    /** The class that a method constant names, which need not be the one that declares the method. */
+    static Klass namedClass(ConstantPool constants, int index) {
+        return resolveClass(constants, Bytes.u2(methodBody(constants, index)));
+    }
+
+    static Method resolveMethod(ConstantPool constants, int index) {
+        int body = methodBody(constants, index);
+        Method method = Magic.loadReference(constants.cell(index));
+        if (method == null) {
+            Klass type = resolveClass(constants, Bytes.u2(body));
+            if (type.isInterface() != (constants.tag(index) == ConstantPool.INTERFACE_METHOD)) {
+                throw new IncompatibleClassChangeError(type.isInterface()
+                        ? "Found interface " + type.javaName() + ", but class was expected"
+                        : "Found class " + type.javaName() + ", but interface was expected");
+            }
+            method = requireMethod(type, constants.memberName(body), constants.memberDescriptor(body));
+            Magic.storeReference(constants.cell(index), method);
+        }
+        return method;
+    }
+
+    public static Method requireMethod(Klass type, Utf8 name, Utf8 descriptor) {
+        Method method = findMethod(type, name, descriptor);
+        if (method == null) {
+            throw new NoSuchMethodError(Descriptors.describe(type, name, descriptor));
+        }
+        return method;
+    }
+
+    public static Method findMethod(Klass type, Utf8 name, Utf8 descriptor) {
+        if (name.at(0) == '<') {
+            return type.declaredMethod(name, descriptor);
+        }
+        for (Klass owner = type; owner != null; owner = owner.parent) {
+            Method method = owner.declaredMethod(name, descriptor);
+            // An interface has only the public methods of Object.
+            if (method != null && (owner == type || !type.isInterface() || method.has(Access.PUBLIC))) {
+                return method;
+            }
+        }
+        return Dispatch.findInInterfaces(type, name, descriptor, false);
+    }
+}

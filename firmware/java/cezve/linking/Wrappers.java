@@ -1,0 +1,60 @@
+package cezve.linking;
+
+import cezve.classes.Access;
+import cezve.classes.Method;
+import cezve.classes.Mirrors;
+import cezve.machine.Op;
+import cezve.memory.Pool;
+
+/** Generated methods that stand between a caller and a method, for what the hardware's calls don't do. */
+final class Wrappers {
+    private Wrappers() {}
+
+    static int empty(Method method) {
+        CodeWriter.begin();
+        CodeWriter.emit(Op.RETURN);
+        return CodeWriter.finish(method.owner, method.name, method.descriptor, method.argumentSlots());
+    }
+
+    /** Holds a synchronized method's monitor around its body. */
+    static int locking(Method method, int body) {
+        int mirror = method.has(Access.STATIC) ? Mirrors.cellOf(method.owner) : 0;
+        int cell = Pool.add(body);
+        CodeWriter.begin();
+        monitor(Op.MONITORENTER, mirror);
+        int start = CodeWriter.position();
+        CodeWriter.loadArguments(method);
+        CodeWriter.emit(Op.INVOKESTATIC_QUICK, cell);
+        int end = CodeWriter.position();
+        monitor(Op.MONITOREXIT, mirror);
+        CodeWriter.returnResultOf(method);
+        int handler = CodeWriter.position();
+        monitor(Op.MONITOREXIT, mirror);
+        CodeWriter.emit(Op.ATHROW);
+        return CodeWriter.finish(method.owner, method.name, method.descriptor, method.argumentSlots(), start, end, handler);
+    }
+
+    private static void monitor(int opcode, int mirror) {
+        if (mirror == 0) {
+            CodeWriter.emit(Op.ALOAD_0);
+        } else {
+            CodeWriter.emit(Op.GETSTATIC_REFERENCE, mirror);
+        }
+        CodeWriter.emit(opcode);
+    }
+
+    /** The pool index of a method that makes a call for which a site of three bytes has no room. */
+    static int forwarderCell(Method method) {
+        if (method.forwarderCell == 0) {
+            int selector = Dispatch.selectorOf(method);
+            CodeWriter.begin();
+            CodeWriter.loadArguments(method);
+            CodeWriter.emit(Op.INVOKEINTERFACE_QUICK, selector);
+            CodeWriter.emit(method.argumentSlots());
+            CodeWriter.emit(0);
+            CodeWriter.returnResultOf(method);
+            method.forwarderCell = Pool.add(CodeWriter.finish(method.owner, method.name, method.descriptor, method.argumentSlots()));
+        }
+        return method.forwarderCell;
+    }
+}

@@ -1,0 +1,6 @@
+package cezve.machine;
+
+/** Marks the handler of some traps. */
+public @interface Handles {
+    int[] value();
+}

@@ -1,0 +1,82 @@
+package cezve.machine;
+
+/** The chip's side of the protocol in {@code cezve_cpu::mailbox}. */
+public final class Mailbox {
+    private static int phase;
+
+    private Mailbox() {}
+
+    @NoAllocation
+    public static void send(int word) {
+        Magic.storeInt(Protocol.DATA, word);
+    }
+
+    @NoAllocation
+    public static int receive() {
+        return Magic.loadInt(Protocol.DATA);
+    }
+
+    @NoAllocation
+    public static void sendText(int address, int length) {
+        send(length);
+        for (int end = address + length; address < end; ) {
+            int word = 0;
+            for (int shift = 0; shift < 32 && address < end; shift += 8) {
+                word |= (Magic.loadByte(address++) & 0xff) << shift;
+            }
+            Magic.storeInt(Protocol.DATA, word);
+        }
+    }
+
+    /** Receives the bytes of a text into aligned memory, up to the end of their last word. */
+    @NoAllocation
+    public static void receiveWords(int address, int length) {
+        for (int end = address + length; address < end; address += 4) {
+            Magic.storeInt(address, Magic.loadInt(Protocol.DATA));
+        }
+    }
+
+    @NoAllocation
+    public static void receiveBytes(byte[] into, int offset, int length) {
+        int word = 0;
+        for (int index = 0; index < length; index++) {
+            word = (index & 3) == 0 ? receive() : word >> 8;
+            into[offset + index] = (byte) word;
+        }
+    }
+
+    @NoAllocation
+    public static void write(int stream, byte[] bytes, int offset, int length) {
+        send(Protocol.WRITE);
+        send(stream);
+        sendText(Magic.addressOf(bytes) + Layout.ARRAY_ELEMENTS + offset, length);
+    }
+
+    @NoAllocation
+    public static void exit(int status) {
+        send(Protocol.EXIT);
+        send(status);
+    }
+
+    /** Announces a phase, and returns the one to go back to. */
+    @NoAllocation
+    public static int enterPhase(int next) {
+        int before = phase;
+        if (next != before) {
+            phase = next;
+            Magic.storeInt(Protocol.PHASE, next);
+        }
+        return before;
+    }
+
+    @NoAllocation
+    public static long cycles() {
+        while (true) {
+            int high = Magic.loadInt(Protocol.CYCLES_HIGH);
+            int low = Magic.loadInt(Protocol.CYCLES_LOW);
+            if (high == Magic.loadInt(Protocol.CYCLES_HIGH)) {
+                return (long) high << 32 | low & 0xffffffffL;
+            }
+        }
+    }
+}

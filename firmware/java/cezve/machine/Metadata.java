@@ -1,0 +1,11 @@
+package cezve.machine;
+
+/**
+ * An object of the firmware's own. It never moves and is never freed.
+ *
+ * <p>It has no hub, so the library must never see one: no strings of it, no {@code instanceof}, no heap arrays.
+ * The collector doesn't look inside, so it must not refer to the heap; it keeps a root's address instead.
+ */
+public abstract class Metadata {
+    protected Metadata() {}
+}

@@ -1,0 +1,81 @@
+package cezve.memory;
+
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.machine.NoAllocation;
+
+/** Memory for class files, metadata, code and stacks. It grows down from the top, towards the heap. */
+public final class Metaspace {
+    private static final int CHUNK_BYTES = 16 << 10;
+
+    /** Nothing below this is taken. */
+    static int bottom;
+    private static int next;
+    private static int end;
+    private static int nextCode;
+    private static int codeEnd;
+
+    private Metaspace() {}
+
+    public static void setUp(int top) {
+        bottom = top;
+    }
+
+    @NoAllocation
+    public static int bottom() {
+        return bottom;
+    }
+
+    /** Whole cache lines, with whatever they held. */
+    public static int takeLines(int bytes) {
+        bytes = Bytes.roundUp(bytes, Layout.LINE_BYTES);
+        if (bytes < 0 || !Heap.canYieldAbove(bottom - bytes)) {
+            throw Heap.exhausted(true);
+        }
+        bottom -= bytes;
+        return bottom;
+    }
+
+    /** Aligned memory, with whatever it held. */
+    public static int take(int bytes) {
+        if (bytes > CHUNK_BYTES / 4) {
+            return takeLines(bytes);
+        }
+        bytes = bytes + 3 & -4;
+        if (bytes > end - next) {
+            next = takeLines(CHUNK_BYTES);
+            end = next + CHUNK_BYTES;
+        }
+        next += bytes;
+        return next - bytes;
+    }
+
+    /** Zeroed memory. The linker sends each {@code new} of metadata here. */
+    public static int allocate(int bytes) {
+        int address = take(bytes);
+        Bytes.clear(address, address + bytes);
+        return address;
+    }
+
+    /** An array of ints or of metadata. */
+    public static <T> T array(int length) {
+        int address = allocate(Layout.ARRAY_ELEMENTS + 4 * length);
+        Magic.storeInt(address + Layout.ARRAY_LENGTH, length);
+        return Magic.at(address);
+    }
+
+    /**
+     * Memory for code. It shares no line with data, which the data cache could hold back from fetch, and
+     * neither does the word after it, which fetch reads too.
+     */
+    public static int takeCode(int bytes) {
+        bytes = bytes + 3 & -4;
+        if (bytes + 4 > codeEnd - nextCode) {
+            int size = bytes + 4 > CHUNK_BYTES ? bytes + 4 : CHUNK_BYTES;
+            nextCode = takeLines(size);
+            codeEnd = nextCode + size;
+        }
+        nextCode += bytes;
+        return nextCode - bytes;
+    }
+}

@@ -1,0 +1,45 @@
+package cezve.memory;
+
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.machine.NoAllocation;
+
+/** The words that quickened bytecodes name by index. */
+public final class Pool {
+    private static int used;
+
+    private Pool() {}
+
+    public static void setUp(int usedByLinker) {
+        used = usedByLinker;
+    }
+
+    /** The index of the first of some zeroed words. */
+    public static int reserve(int words) {
+        if (used + words > Layout.POOL_WORDS) {
+            throw new OutOfMemoryError("Metaspace: the static fields, called methods and classes in use need more than "
+                    + Layout.POOL_WORDS + " words");
+        }
+        used += words;
+        return used - words;
+    }
+
+    public static int add(int value) {
+        int index = reserve(1);
+        Magic.storeInt(address(index), value);
+        return index;
+    }
+
+    /** A word that keeps an object alive, and follows it when it moves. */
+    public static int addReference(Object value) {
+        int index = reserve(1);
+        Roots.add(address(index));
+        Magic.storeReference(address(index), value);
+        return index;
+    }
+
+    @NoAllocation
+    public static int address(int index) {
+        return Layout.POOL + 4 * index;
+    }
+}

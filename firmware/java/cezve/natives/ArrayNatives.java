@@ -1,0 +1,104 @@
+package cezve.natives;
+
+import cezve.classes.Klass;
+import cezve.classes.Mirrors;
+import cezve.classes.Types;
+import cezve.machine.Layout;
+import cezve.memory.Heap;
+import cezve.memory.Raw;
+import cezve.runtime.NewArrays;
+
+@Supplies("java/lang/reflect/Array")
+final class ArrayNatives {
+    private static final int MAX_DIMENSIONS = 255;
+
+    private ArrayNatives() {}
+
+    @Native
+    static int getLength(Object array) {
+        if (Klass.of(array).component == null) {
+            throw new IllegalArgumentException("Argument is not an array");
+        }
+        return Raw.lengthOf(array);
+    }
+
+    @Native
+    static Object newArray(Class<?> component, int length) {
+        return Heap.newArray(arrayType(component, 1), length);
+    }
+
+    @Native
+    static Object multiNewArray(Class<?> component, int[] lengths) {
+        return NewArrays.nested(arrayType(component, lengths.length), lengths);
+    }
+
+    private static Klass arrayType(Class<?> component, int dimensions) {
+        Klass type = Mirrors.typeOf(component);
+        if (type.primitive == 'V' || dimensions == 0 || dimensions > MAX_DIMENSIONS) {
+            throw new IllegalArgumentException();
+        }
+        for (; dimensions > 0; dimensions--) {
+            type = Types.arrayOf(type);
+        }
+        return type;
+    }
+
+    @Native("java/lang/System.arraycopy")
+    static void copy(Object from, int fromIndex, Object to, int toIndex, int length) {
+        Klass source = Klass.of(from);
+        Klass target = Klass.of(to);
+        if (source != target || source.component == null) {
+            checkTypes(source, target);
+        }
+        if ((fromIndex | toIndex | length) < 0
+                || length > ((byte[]) from).length - fromIndex
+                || length > ((byte[]) to).length - toIndex) {
+            throw outOfBounds(from, fromIndex, to, toIndex, length);
+        }
+        if (source == target || source.isSubtypeOf(target)) {
+            int shift = source.elementShift;
+            Raw.copy(from, Layout.ARRAY_ELEMENTS + (fromIndex << shift), to, Layout.ARRAY_ELEMENTS + (toIndex << shift), length << shift);
+        } else {
+            copyChecked((Object[]) from, fromIndex, (Object[]) to, toIndex, length);
+        }
+    }
+
+    private static void copyChecked(Object[] from, int fromIndex, Object[] to, int toIndex, int length) {
+        Klass wanted = Klass.of(to).component;
+        for (int index = 0; index < length; index++) {
+            Object element = from[fromIndex + index];
+            if (element != null && !Klass.of(element).isSubtypeOf(wanted)) {
+                throw new ArrayStoreException("arraycopy: element type mismatch: can not cast one of the elements of "
+                        + Klass.of(from).component.javaName() + "[] to the type of the destination array, " + wanted.javaName());
+            }
+            to[toIndex + index] = element;
+        }
+    }
+
+    private static void checkTypes(Klass source, Klass target) {
+        if (source.component == null || target.component == null) {
+            throw new ArrayStoreException("arraycopy: "
+                    + (source.component == null ? "source type " + source.javaName() : "destination type " + target.javaName())
+                    + " is not an array");
+        }
+        if (source.component.primitive != target.component.primitive) {
+            throw new ArrayStoreException("arraycopy: type mismatch: can not copy " + kind(source) + "[] into " + kind(target) + "[]");
+        }
+    }
+
+    private static String kind(Klass array) {
+        return array.component.primitive == 0 ? "object array" : array.component.javaName();
+    }
+
+    private static ArrayIndexOutOfBoundsException outOfBounds(Object from, int fromIndex, Object to, int toIndex, int length) {
+        if (length < 0 && fromIndex >= 0 && toIndex >= 0) {
+            return new ArrayIndexOutOfBoundsException("arraycopy: length " + length + " is negative");
+        }
+        boolean isSource = fromIndex < 0 || toIndex >= 0 && length > Raw.lengthOf(from) - fromIndex;
+        Object array = isSource ? from : to;
+        long index = isSource ? fromIndex : toIndex;
+        return new ArrayIndexOutOfBoundsException("arraycopy: " + (index < 0 ? "" : "last ") + (isSource ? "source" : "destination")
+                + " index " + (index < 0 ? index : index + length) + " out of bounds for " + kind(Klass.of(array))
+                + "[" + Raw.lengthOf(array) + "]");
+    }
+}

@@ -1,0 +1,6 @@
+package cezve.natives;
+
+/** The JDK class whose methods a firmware class supplies. */
+@interface Supplies {
+    String value();
+}

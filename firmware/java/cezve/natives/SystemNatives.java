@@ -1,0 +1,77 @@
+package cezve.natives;
+
+import cezve.machine.Mailbox;
+import cezve.memory.Collector;
+import cezve.memory.Heap;
+
+@Supplies("java/lang/Runtime")
+public final class SystemNatives {
+    /** It fixes the order of {@code Set.of} and {@code Map.of}, which would otherwise follow the clock. */
+    private static final long SALT_SEED = 0x5eed_c0ff_ee00_0001L;
+
+    private SystemNatives() {}
+
+    @Native
+    static int availableProcessors(Object self) {
+        return 1;
+    }
+
+    @Native({"totalMemory", "maxMemory"})
+    static long capacity(Object self) {
+        return Heap.capacity();
+    }
+
+    @Native
+    static long freeMemory(Object self) {
+        return Math.max(0, Heap.capacity() - Heap.used());
+    }
+
+    @Native
+    static void gc(Object self) {
+        Collector.collect();
+    }
+
+    @Native("java/lang/Shutdown.halt0")
+    static void halt(int status) {
+        Mailbox.exit(status);
+    }
+
+    /** The stock method starts the logging framework. */
+    @Replace("java/lang/Shutdown.logRuntimeExit")
+    static void logExit(int status) {}
+
+    @Native({"java/lang/Shutdown.beforeHalt", "jdk/internal/misc/VM.initialize"})
+    static void nothing() {}
+
+    @Native("jdk/internal/misc/CDS.initializeFromArchive")
+    static void nothing(Object type) {}
+
+    @Native({
+        "jdk/internal/misc/CDS.getCDSConfigStatus",
+        "jdk/internal/vm/ContinuationSupport.isSupported0",
+        "java/lang/ref/Finalizer.isFinalizationEnabled"
+    })
+    static int no() {
+        return 0;
+    }
+
+    @Native("jdk/internal/misc/CDS.getRandomSeedForDumping")
+    static long saltSeed() {
+        return SALT_SEED;
+    }
+
+    @Native("java/lang/System.setIn0")
+    public static void setIn(java.io.InputStream stream) {
+        shadow.java.lang.System.in = stream;
+    }
+
+    @Native("java/lang/System.setOut0")
+    public static void setOut(java.io.PrintStream stream) {
+        shadow.java.lang.System.out = stream;
+    }
+
+    @Native("java/lang/System.setErr0")
+    public static void setErr(java.io.PrintStream stream) {
+        shadow.java.lang.System.err = stream;
+    }
+}

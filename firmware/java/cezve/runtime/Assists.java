@@ -1,0 +1,58 @@
+package cezve.runtime;
+
+import cezve.classes.Hubs;
+import cezve.classes.Klass;
+import cezve.linking.Dispatch;
+import cezve.machine.Handles;
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.machine.Op;
+import cezve.machine.Trap;
+import cezve.memory.Bytes;
+import cezve.memory.Heap;
+
+/** Prepares what a quick form found missing, so that its next try succeeds, or else throws. */
+final class Assists {
+    private Assists() {}
+
+    @Handles(Trap.ASSIST)
+    static void assist(int pc) {
+        int handler = Frames.pointer(Magic.frame());
+        int top = handler - 2;
+        int opcode = Bytes.u1(pc);
+        int operand = Bytes.u2(pc + 1);
+        if (opcode == Op.NEW_QUICK) {
+            Heap.makeRoom(Hubs.withKey(operand).instanceSize);
+        } else if (opcode == Op.INVOKEVIRTUAL_QUICK) {
+            int receiver = top + 1 - (operand >> Layout.VTABLE_INDEX_BITS);
+            Dispatch.fillVtable(classAt(receiver), operand & (1 << Layout.VTABLE_INDEX_BITS) - 1);
+        } else if (opcode == Op.INVOKEINTERFACE_QUICK) {
+            Dispatch.fillAnswer(classAt(top + 1 - Bytes.u1(pc + 3)), operand);
+        } else if (opcode == Op.AASTORE) {
+            if (!Hubs.answerSubtype(classAt(top), classAt(top - 2).component.key)) {
+                throw new ArrayStoreException(classAt(top).javaName());
+            }
+        } else if (!Hubs.answerSubtype(classAt(top), operand) && opcode == Op.CHECKCAST_QUICK) {
+            throw failedCast(classAt(top), Hubs.withKey(operand));
+        }
+        Frames.returnTo(handler, pc);
+    }
+
+    private static Klass classAt(int slot) {
+        return Klass.of(Frames.reference(slot));
+    }
+
+    /** HotSpot's wording, since programs print it. */
+    private static ClassCastException failedCast(Klass from, Klass to) {
+        String first = from.javaName();
+        String second = to.javaName();
+        String where = home(from).equals(home(to))
+                ? first + " and " + second + " are in " + home(from)
+                : first + " is in " + home(from) + "; " + second + " is in " + home(to);
+        return new ClassCastException("class " + first + " cannot be cast to class " + second + " (" + where + ")");
+    }
+
+    private static String home(Klass type) {
+        return type.module == null ? "unnamed module of loader 'app'" : "module " + type.module.text() + " of loader 'bootstrap'";
+    }
+}

@@ -1,0 +1,93 @@
+package cezve.runtime;
+
+import cezve.classes.Klass;
+import cezve.classes.Method;
+import cezve.classes.Utf8;
+import cezve.machine.Handles;
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.machine.Op;
+import cezve.machine.Trap;
+import cezve.memory.Bytes;
+import cezve.memory.Raw;
+
+/** Throwing, and the exceptions that the hardware detects. */
+public final class Exceptions {
+    private Exceptions() {}
+
+    @Handles(Trap.THROW)
+    static void unwind(Object exception) {
+        Klass type = Klass.of(exception);
+        int callee = Frames.pointer(Magic.frame());
+        for (int frame = Frames.callerOf(callee); frame != Stack.bottom(); frame = Frames.callerOf(callee)) {
+            int pc = Frames.callSite(callee);
+            Method method = Frames.methodAt(Frames.classOf(frame), pc);
+            int target = method == null ? -1 : findHandler(method, pc - method.code, type);
+            if (target >= 0) {
+                int shape = Magic.loadInt(method.code - Layout.CODE_SHAPE);
+                int operands = frame + Layout.LINK_SLOTS + (shape >> Layout.SHAPE_LOCALS_SHIFT & 0xffff);
+                land(exception, method.code + target, Frames.callerWord(callee), operands);
+            }
+            callee = frame;
+        }
+        Panic.uncaught(exception);
+    }
+
+    /** The handler's first operand slot may be this trap's own argument, so that is written last. */
+    private static void land(Object exception, int pc, int frameWord, int operands) {
+        Frames.setReference(operands, exception);
+        Magic.resume(pc, frameWord, operands + 1);
+    }
+
+    private static int findHandler(Method method, int offset, Klass thrown) {
+        int row = method.handlers + 2;
+        for (int left = Bytes.u2(method.handlers); left > 0; left--, row += 8) {
+            if (offset >= Bytes.u2(row) && offset < Bytes.u2(row + 2) && catches(method, Bytes.u2(row + 6), thrown)) {
+                return Bytes.u2(row + 4);
+            }
+        }
+        return -1;
+    }
+
+    /** Compares names, so that unwinding loads nothing and can't fail for lack of memory. */
+    private static boolean catches(Method method, int classIndex, Klass thrown) {
+        if (classIndex == 0) {
+            return true;
+        }
+        Utf8 caught = method.owner.constants.className(classIndex);
+        while (thrown != null && !thrown.name.is(caught)) {
+            thrown = thrown.parent;
+        }
+        return thrown != null;
+    }
+
+    @Handles(Trap.NULL_POINTER)
+    static void nullPointer(int pc) {
+        throw new NullPointerException();
+    }
+
+    @Handles(Trap.DIVIDE_BY_ZERO)
+    public static void divideByZero(int pc) {
+        throw new ArithmeticException("/ by zero");
+    }
+
+    @Handles(Trap.ILLEGAL_OPCODE)
+    static void illegalOpcode(int pc) {
+        throw new VerifyError("Bad instruction: " + Integer.toHexString(Bytes.u1(pc)));
+    }
+
+    @Handles(Trap.BOUNDS)
+    static void outOfBounds(int pc) {
+        int handler = Frames.pointer(Magic.frame());
+        int opcode = Bytes.u1(Frames.callSite(handler));
+        int valueSlots = opcode < Op.IASTORE ? 0 : opcode == Op.LASTORE || opcode == Op.DASTORE ? 2 : 1;
+        // A folded producer has not pushed its value: the index of a load, or the value of a store.
+        boolean isFolded = pc != Frames.callSite(handler);
+        int array = handler - 1 - valueSlots - (isFolded ? 1 : 2);
+        int index = isFolded && valueSlots == 0
+                ? (int) FarFrames.produced(Frames.callerWord(handler), pc)
+                : Frames.value(array + 1);
+        throw new ArrayIndexOutOfBoundsException(
+                "Index " + index + " out of bounds for length " + Raw.lengthOf(Frames.reference(array)));
+    }
+}

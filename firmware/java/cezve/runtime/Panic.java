@@ -1,0 +1,53 @@
+package cezve.runtime;
+
+import cezve.classes.Klass;
+import cezve.classes.Method;
+import cezve.classes.Utf8;
+import cezve.machine.Magic;
+import cezve.machine.Mailbox;
+import cezve.machine.Protocol;
+
+/** Reports an exception that escaped the firmware, when {@code System.err} may not work. */
+final class Panic {
+    private static final int STANDARD_ERROR = 2;
+
+    private Panic() {}
+
+    static void uncaught(Object exception) {
+        print(Magic.utf8("The firmware failed with "));
+        while (true) {
+            shadow.java.lang.Throwable throwable = (shadow.java.lang.Throwable) exception;
+            describe(throwable);
+            if (throwable.cause == null || throwable.cause == exception) {
+                break;
+            }
+            print(Magic.utf8("Caused by "));
+            exception = throwable.cause;
+        }
+        Mailbox.exit(1);
+    }
+
+    private static void describe(shadow.java.lang.Throwable throwable) {
+        print(Klass.of(throwable).name);
+        if (throwable.detailMessage != null) {
+            byte[] message = ((shadow.java.lang.String) (Object) throwable.detailMessage).value;
+            print(Magic.utf8(": "));
+            Mailbox.write(STANDARD_ERROR, message, 0, message.length);
+        }
+        int[] trace = (int[]) throwable.backtrace;
+        for (int index = 0; trace != null && index < trace.length; index += 2) {
+            Method method = Magic.at(trace[index]);
+            print(Magic.utf8("\n\tat "));
+            print(method.owner.name);
+            print(Magic.utf8("."));
+            print(method.name);
+        }
+        print(Magic.utf8("\n"));
+    }
+
+    private static void print(Utf8 text) {
+        Mailbox.send(Protocol.WRITE);
+        Mailbox.send(STANDARD_ERROR);
+        Mailbox.sendText(text.start(), text.length());
+    }
+}

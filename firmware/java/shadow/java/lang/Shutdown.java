@@ -1,0 +1,5 @@
+package shadow.java.lang;
+
+public final class Shutdown {
+    public static native void shutdown();
+}

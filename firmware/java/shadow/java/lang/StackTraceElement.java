@@ -1,0 +1,9 @@
+package shadow.java.lang;
+
+public final class StackTraceElement {
+    public java.lang.String moduleName;
+    public java.lang.String declaringClass;
+    public java.lang.String methodName;
+    public java.lang.String fileName;
+    public int lineNumber;
+}

@@ -1,0 +1,11 @@
+package shadow.java.lang;
+
+public final class Thread {
+    public long eetop;
+    public FieldHolder holder;
+    public native void dispatchUncaughtException(java.lang.Throwable exception);
+
+    public static final class FieldHolder {
+        public int threadStatus;
+    }
+}

@@ -1,0 +1,5 @@
+package shadow.java.lang.ref;
+
+public final class Reference {
+    public Object referent;
+}

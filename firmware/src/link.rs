@@ -1,0 +1,171 @@
+//! Lays the firmware out in memory, with the records that it boots from.
+
+use crate::classes::Class;
+use crate::image::Image;
+use crate::quicken::Quickener;
+use crate::replacements;
+use anyhow::{Context, Result, ensure};
+use cezve_classfile::descriptor::Kind;
+use cezve_classfile::jdk::Jdk;
+use cezve_cpu::config::Config;
+use cezve_cpu::engine::Segment;
+use cezve_cpu::layout::*;
+use cezve_cpu::opcodes::op;
+use cezve_cpu::traps::Trap;
+use std::collections::BTreeMap;
+
+/// At the top of memory. The zygote is built on it, and each run starts on it.
+const BOOT_STACK_BYTES: u32 = 64 << 10;
+/// A negative reach: the firmware lives in the stack's reserve.
+const UNCHECKED: u32 = 0x80 << SHAPE_REACH_SHIFT;
+
+struct Linker {
+    image: Image,
+    classes: BTreeMap<String, Class>,
+    /// The addresses of static fields that hold references.
+    roots: Vec<u32>,
+}
+
+/// Places code, and returns its entry and the pool index that holds that.
+fn place(image: &mut Image, arguments: u32, locals: u32, code: &[u8]) -> (u32, u32) {
+    let entry = image.append(&[0; CODE_CONSTANTS as usize]) + CODE_CONSTANTS + FIRMWARE_BIT;
+    image.append(code);
+    image.set_word(entry - CODE_SHAPE, UNCHECKED | (locals - arguments) << SHAPE_LOCALS_SHIFT | arguments);
+    let pool_index = image.reserve_pool(1);
+    image.set_word(POOL + 4 * pool_index, entry);
+    (entry, pool_index)
+}
+
+impl Linker {
+    fn class(&self, name: &str) -> Result<&Class> {
+        self.classes.get(name).with_context(|| format!("the firmware has no class {name}"))
+    }
+
+    fn record(&mut self, class: &str, fields: &[(&str, u32)]) -> Result<u32> {
+        let class = self.classes.get(class).with_context(|| format!("the firmware has no class {class}"))?;
+        self.image.object(class, fields)
+    }
+
+    fn place_members(&mut self) {
+        for class in self.classes.values_mut() {
+            for field in class.fields.iter_mut().filter(|field| field.is_static) {
+                field.place = self.image.reserve_pool(field.kind.slots().into());
+                self.roots.extend((field.kind == Kind::Reference).then_some(POOL + 4 * field.place));
+            }
+            for method in &mut class.methods {
+                if let Some(code) = &method.code {
+                    let arguments = method.signature.argument_slots();
+                    (method.entry, method.pool_index) =
+                        place(&mut self.image, arguments, code.max_locals.into(), &code.bytes);
+                }
+            }
+        }
+    }
+
+    /// For each metadata class, a method that stands in for `new`.
+    fn place_allocators(&mut self) -> Result<(BTreeMap<String, u32>, Vec<u32>)> {
+        let allocate = self.class("cezve/memory/Metaspace")?.method("allocate", "(I)I")?.pool_index as u16;
+        let (mut allocators, mut entries) = (BTreeMap::new(), Vec::new());
+        for class in self.classes.values().filter(|class| class.is_metadata) {
+            let ([size_high, size_low], [high, low]) =
+                ((class.instance_size as u16).to_be_bytes(), allocate.to_be_bytes());
+            let code = [op::SIPUSH, size_high, size_low, op::INVOKESTATIC_QUICK, high, low, op::ARETURN];
+            let (entry, pool_index) = place(&mut self.image, 0, 0, &code);
+            allocators.insert(class.name.clone(), pool_index);
+            entries.push(entry);
+        }
+        Ok((allocators, entries))
+    }
+
+    fn bind_traps(&mut self) -> Result<()> {
+        for &trap in Trap::ALL {
+            let methods = self.classes.values().flat_map(|class| &class.methods);
+            let handlers: Vec<_> =
+                methods.filter(|method| method.marks.numbers("Handles").any(|own| own == trap as u32)).collect();
+            ensure!(handlers.len() == 1, "the firmware has {} handlers for the trap {trap:?}", handlers.len());
+            self.image.set_word(POOL + 4 * trap as u32, handlers[0].entry);
+        }
+        Ok(())
+    }
+
+    /// Quickens a class's code, and returns the record by which the chip adopts it.
+    fn link_class(&mut self, name: &str, allocators: &BTreeMap<String, u32>) -> Result<u32> {
+        let class = &self.classes[name];
+        let constants = self.image.append(&vec![0; 4 * class.file.constants.len()]);
+        let mut quickener = Quickener {
+            image: &mut self.image,
+            classes: &self.classes,
+            allocators,
+            class,
+            constants,
+            unresolved: Vec::new(),
+        };
+        for method in class.methods.iter().filter(|method| method.code.is_some()) {
+            quickener.image.set_word(method.entry - CODE_CONSTANTS, constants);
+            quickener.quicken(method).with_context(|| format!("the firmware's {name}.{}", method.name))?;
+        }
+        let unresolved = quickener.unresolved;
+        let bytes = class.file.to_bytes();
+        let entries: Vec<_> = class.methods.iter().map(|method| method.entry).collect();
+        let fields = [
+            ("file", self.image.append(&bytes)),
+            ("length", bytes.len() as u32),
+            ("constants", constants),
+            ("entries", self.image.array(&entries)),
+            ("unresolved", self.image.array(&unresolved)),
+        ];
+        self.record("cezve/boot/LinkedClass", &fields)
+    }
+
+    fn link_replacements(&mut self, jdk: &Jdk) -> Result<u32> {
+        let mut replaced = Vec::new();
+        for (class, replacements) in replacements::collect(jdk, self.classes.values())? {
+            let mut methods = Vec::new();
+            for replacement in replacements {
+                let [name, descriptor] =
+                    [replacement.name, replacement.descriptor].map(|text| self.image.utf8(text.as_bytes()));
+                let fields = [("name", name), ("descriptor", descriptor), ("entry", replacement.entry)];
+                methods.push(self.record("cezve/boot/Replacement", &fields)?);
+            }
+            let fields = [("name", self.image.utf8(class.as_bytes())), ("methods", self.image.array(&methods))];
+            replaced.push(self.record("cezve/boot/ReplacedClass", &fields)?);
+        }
+        Ok(self.image.array(&replaced))
+    }
+}
+
+/// Links the firmware's class files into the memory of a machine that will build its zygote.
+pub fn link(class_files: &[Vec<u8>], jdk: &Jdk, config: &Config) -> Result<Segment> {
+    let mut linker = Linker { image: Image::new(), classes: BTreeMap::new(), roots: Vec::new() };
+    for bytes in class_files {
+        linker.classes.extend(Class::read(bytes)?.map(|class| (class.name.clone(), class)));
+    }
+    linker.place_members();
+    let (allocators, allocator_entries) = linker.place_allocators()?;
+    // Fetch reads a word ahead, and must not meet a line that the data cache has changed.
+    linker.image.append(&[0; 4]);
+    linker.image.align(LINE_BYTES);
+    // The allocators belong to no class.
+    let no_constants = linker.image.append(&[0; 4]);
+    allocator_entries.iter().for_each(|entry| linker.image.set_word(entry - CODE_CONSTANTS, no_constants));
+    linker.bind_traps()?;
+    let names: Vec<String> = linker.classes.keys().cloned().collect();
+    let classes = names.iter().map(|name| linker.link_class(name, &allocators)).collect::<Result<Vec<_>>>()?;
+    let boot_stack = config.memory_bytes() - BOOT_STACK_BYTES;
+    let fields = [
+        ("classes", linker.image.array(&classes)),
+        ("replaced", linker.link_replacements(jdk)?),
+        ("roots", linker.image.array(&linker.roots)),
+        ("poolUsed", linker.image.pool_used),
+        ("bootStack", boot_stack),
+        ("memoryEnd", config.memory_bytes()),
+        ("stackCacheSlots", config.stack_cache_slots),
+        ("clockMegahertz", config.clock_mhz),
+    ];
+    let record = linker.record("cezve/boot/BootRecord", &fields)?;
+    let mut image = linker.image;
+    let heap = image.align(LINE_BYTES);
+    let globals = [(BOOT_RECORD, record), (BOOT_STACK, boot_stack / SLOT_BYTES), (HEAP_TOP, heap), (HEAP_ZEROED, heap)];
+    globals.into_iter().for_each(|(address, value)| image.set_word(address, value));
+    Ok(Segment { address: 0, bytes: image.bytes })
+}

@@ -1,0 +1,89 @@
+//! Stage 6: waits out any stall, checks bounds, and then commits the micro-op or takes its fault.
+
+use crate::prelude::*;
+
+#[derive(LogicBlock, Default)]
+pub struct Commit {
+    pub clock: Signal<In, Clock>,
+    pub stall: Signal<In, Activity>,
+    pub frozen: Signal<In, Bit>,
+    pub next_outcome: Signal<In, Outcome>,
+    pub group: Signal<In, Group>,
+    pub uop: Signal<In, MicroOp>,
+    pub destination: Signal<In, Destination>,
+    /// A stall replaces the result.
+    pub delivers: Signal<In, Bit>,
+    pub delivered: Signal<In, Word>,
+    pub outcome: Signal<Out, Outcome>,
+    pub commits: Signal<Out, Bit>,
+    pub flush: Signal<Out, Flush>,
+    pub boolean_array: Signal<Out, Bit>,
+    pub trace: Signal<Out, Trace>,
+    held: DFF<Outcome>,
+    saw_boolean_array: DFF<Bit>,
+    /// The stall after reset ends in a fault of its own.
+    restarts: DFF<Bit>,
+    out_of_bounds: Signal<Local, Bit>,
+}
+
+impl Logic for Commit {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("Stage 6: commits a micro-op, or flushes the pipeline for its fault.");
+        dff_setup!(self, clock, held, saw_boolean_array, restarts);
+        self.outcome.next = self.held.q.val();
+        self.boolean_array.next = self.saw_boolean_array.q.val();
+        self.restarts.d.next = self.stall.val() == Activity::Reset;
+        if !self.frozen.val() {
+            self.held.d.next = self.next_outcome.val();
+            if self.uop.val().access == Access::Bounds {
+                self.saw_boolean_array.d.next = self.held.q.val().result.get_bit(BOOLEAN_ARRAY_BIT);
+            }
+        } else if self.delivers.val() {
+            self.held.d.next.result =
+                (self.held.q.val().result & 0x1_0000_0000_u64) | bit_cast::<33, _>(self.delivered.val());
+        }
+
+        self.out_of_bounds.next = self.uop.val().access == Access::Bounds
+            && self.held.q.val().data >= self.held.q.val().result.get_bits::<32>(0) & LENGTH_MASK;
+        self.flush.next.active = !self.frozen.val()
+            && (self.restarts.q.val()
+                || self.group.val().valid && (self.held.q.val().fault != Fault::None || self.out_of_bounds.val()));
+        self.flush.next.fault = self.held.q.val().fault;
+        self.flush.next.pc = self.group.val().pc;
+        self.flush.next.length = self.group.val().length;
+        self.flush.next.sp = self.group.val().sp;
+        if self.restarts.q.val() {
+            self.flush.next.fault = Fault::Reset;
+            self.flush.next.pc = FIRMWARE_BIT.into();
+            self.flush.next.sp = 0.into();
+        } else if self.held.q.val().fault == Fault::None {
+            self.flush.next.fault = Fault::Bounds;
+        }
+        self.commits.next = self.group.val().valid && !self.frozen.val() && !self.flush.val().active;
+
+        self.trace.next.activity = self.group.val().activity;
+        self.trace.next.fault = Fault::None;
+        if self.frozen.val() {
+            self.trace.next.activity = self.stall.val();
+        } else if self.flush.val().active {
+            self.trace.next.activity = Activity::Flush;
+            self.trace.next.fault = self.flush.val().fault;
+        }
+        self.trace.next.retires = self.flush.val().active || self.commits.val() && self.held.q.val().ends_group;
+        self.trace.next.pc = self.flush.val().pc;
+        self.trace.next.sp = self.flush.val().sp;
+        self.trace.next.routine = self.group.val().routine;
+        self.trace.next.folded = self.group.val().producer_length.any();
+        if self.restarts.q.val() || self.held.q.val().fault == Fault::Fetch {
+            self.trace.next.routine = 0.into();
+            self.trace.next.folded = false;
+        }
+        self.trace.next.writes = self.commits.val() && self.destination.val().writes;
+        self.trace.next.position = self.destination.val().position;
+        self.trace.next.result = self.held.q.val().result;
+        self.trace.next.stores = self.commits.val() && self.uop.val().stores;
+        self.trace.next.address = self.held.q.val().address;
+        self.trace.next.data = self.held.q.val().data;
+    }
+}

@@ -1,0 +1,133 @@
+//! The data cache's memories: direct-mapped and write-back. The pipeline uses them, or else the bus unit.
+
+use crate::prelude::*;
+use cezve_cpu::layout::LINE_BYTES;
+
+/// Picks a load's value out of a word.
+#[derive(LogicBlock, Default)]
+pub struct Aligner {
+    pub access: Signal<In, Access>,
+    pub address: Signal<In, Word>,
+    pub word: Signal<In, Word>,
+    pub value: Signal<Out, Word>,
+    half: Signal<Local, Bits<16>>,
+    octet: Signal<Local, Bits<8>>,
+}
+
+impl Logic for Aligner {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("Picks a load's value out of a word.");
+        self.half.next = self.word.val().get_bits::<16>(0);
+        if self.address.val().get_bit(1) {
+            self.half.next = self.word.val().get_bits::<16>(16);
+        }
+        self.octet.next = self.half.val().get_bits::<8>(0);
+        if self.address.val().get_bit(0) {
+            self.octet.next = self.half.val().get_bits::<8>(8);
+        }
+        match self.access.val() {
+            Access::LoadByte => self.value.next = bits_from_signed::<32, _>(signed_cast(self.octet.val())),
+            Access::LoadChar => self.value.next = bit_cast::<32, _>(self.half.val()),
+            Access::LoadShort => self.value.next = bits_from_signed::<32, _>(signed_cast(self.half.val())),
+            Access::LoadLength => self.value.next = self.word.val() & LENGTH_MASK,
+            _ => self.value.next = self.word.val(),
+        }
+    }
+}
+
+#[derive(LogicBlock, Default)]
+pub struct DataCache {
+    pub clock: Signal<In, Clock>,
+    pub frozen: Signal<In, Bit>,
+    /// The addresses of the micro-ops in execute and in memory.
+    pub next_address: Signal<In, Word>,
+    pub address: Signal<In, Word>,
+    /// Writes these lanes if `address` hits.
+    pub stores: Signal<In, Bit>,
+    pub lanes: Signal<In, Bits<4>>,
+    pub data: Signal<In, Word>,
+    pub refill: Signal<In, Maintenance>,
+    pub refill_dirty: Signal<In, Bit>,
+    /// Reads `refill`'s word for a write-back.
+    pub evicts: Signal<In, Bit>,
+    /// Reads `address` again, as a stall ends.
+    pub rereads: Signal<In, Bit>,
+    pub word: Signal<Out, Word>,
+    pub hits: Signal<Out, Bit>,
+    /// What is in `address`'s set.
+    pub occupant: Signal<Out, LineState>,
+    tag_mask: Parameter<LINE_BITS>,
+    data_lane: [BlockRam<Bits<8>>; 4],
+    data_tags: BlockRam<LineState>,
+    line: Signal<Local, Line>,
+    refilled_word: Signal<Local, Bits<WORD_ADDRESS_BITS>>,
+    read_word: Signal<Local, Bits<WORD_ADDRESS_BITS>>,
+    written_word: Signal<Local, Bits<WORD_ADDRESS_BITS>>,
+    written_data: Signal<Local, Word>,
+    reads: Signal<Local, Bit>,
+}
+
+impl DataCache {
+    pub fn new(config: &Config) -> Self {
+        let bytes = config.data_cache_bytes;
+        DataCache {
+            tag_mask: Parameter::new((1 << LINE_BITS) - bytes / LINE_BYTES),
+            data_lane: std::array::from_fn(|_| BlockRam::forwarding(bytes / 4)),
+            data_tags: BlockRam::forwarding(bytes / LINE_BYTES),
+            ..Default::default()
+        }
+    }
+}
+
+impl Logic for DataCache {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("The data cache: direct-mapped and write-back.");
+        clock!(self, clock, data_tags);
+        self.line.next = self.address.val().get_bits::<LINE_BITS>(LINE_SHIFT);
+        self.hits.next = self.data_tags.read_data.val().valid
+            && self.data_tags.read_data.val().line == self.line.val() & self.tag_mask.val();
+        self.occupant.next = self.data_tags.read_data.val();
+        self.occupant.next.line = self.data_tags.read_data.val().line | (self.line.val() & !self.tag_mask.val());
+
+        self.refilled_word.next = (bit_cast::<WORD_ADDRESS_BITS, _>(self.refill.val().line) << LINE_WORDS_SHIFT)
+            | bit_cast::<WORD_ADDRESS_BITS, _>(self.refill.val().word);
+        self.reads.next = !self.frozen.val() || self.evicts.val() || self.rereads.val();
+        if !self.frozen.val() {
+            self.read_word.next = self.next_address.val().get_bits::<WORD_ADDRESS_BITS>(2);
+        } else if self.rereads.val() {
+            self.read_word.next = self.address.val().get_bits::<WORD_ADDRESS_BITS>(2);
+        } else {
+            self.read_word.next = self.refilled_word.val();
+        }
+        if self.frozen.val() {
+            self.written_word.next = self.refilled_word.val();
+            self.written_data.next = self.refill.val().data;
+        } else {
+            self.written_word.next = self.address.val().get_bits::<WORD_ADDRESS_BITS>(2);
+            self.written_data.next = self.data.val();
+        }
+        for i in 0..4 {
+            self.data_lane[i].clock.next = self.clock.val();
+            self.data_lane[i].read.next = self.reads.val();
+            self.data_lane[i].read_index.next = self.read_word.val().get_bits::<14>(0);
+            self.data_lane[i].write.next =
+                self.refill.val().writes_word || self.stores.val() && self.hits.val() && self.lanes.val().get_bit(i);
+            self.data_lane[i].write_index.next = self.written_word.val().get_bits::<14>(0);
+            self.data_lane[i].write_data.next = self.written_data.val().get_bits::<8>(8 * i);
+        }
+        self.word.next = bit_cast::<32, _>(self.data_lane[0].read_data.val())
+            | (bit_cast::<32, _>(self.data_lane[1].read_data.val()) << 8)
+            | (bit_cast::<32, _>(self.data_lane[2].read_data.val()) << 16)
+            | (bit_cast::<32, _>(self.data_lane[3].read_data.val()) << 24);
+        self.data_tags.read.next = self.reads.val();
+        self.data_tags.read_index.next = self.read_word.val().get_bits::<14>(WORD_IN_LINE_BITS);
+        self.data_tags.write.next = self.refill.val().writes_tag || self.stores.val() && self.hits.val();
+        self.data_tags.write_index.next = self.written_word.val().get_bits::<14>(WORD_IN_LINE_BITS);
+        self.data_tags.write_data.next.valid = !self.frozen.val() || self.refill.val().valid;
+        self.data_tags.write_data.next.dirty = !self.frozen.val() || self.refill_dirty.val();
+        self.data_tags.write_data.next.line =
+            self.written_word.val().get_bits::<LINE_BITS>(WORD_IN_LINE_BITS) & self.tag_mask.val();
+    }
+}

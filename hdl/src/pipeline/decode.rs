@@ -1,0 +1,185 @@
+//! Stage 2: steps through a group's routine, one micro-op a cycle, and keeps the stack pointer.
+
+use super::locate::{Bases, Locate, Naming};
+use crate::prelude::*;
+use crate::roms;
+
+#[derive(LogicBlock, Default)]
+pub struct Decode {
+    pub clock: Signal<In, Clock>,
+    pub frozen: Signal<In, Bit>,
+    pub flush: Signal<In, Flush>,
+    pub steering: Signal<In, Steering>,
+    pub frame: Signal<In, Frame>,
+    pub fetched: Signal<In, Fetched>,
+    /// The next stage holds a group's last micro-op, and its result is late.
+    pub follows_late: Signal<In, Bit>,
+    pub advances: Signal<Out, Bit>,
+    pub goes: Signal<Out, Bit>,
+    pub goto_target: Signal<Out, Pc>,
+    pub group: Signal<Out, Group>,
+    pub uop: Signal<Out, MicroOp>,
+    pub decoded: Signal<Out, Decoded>,
+    pub destination: Signal<Out, Destination>,
+    sequence_rom: BlockRom<Sequencing>,
+    microcode_rom: BlockRom<MicroOp>,
+    /// The producer's, then the consumer's.
+    naming: [Naming; 2],
+    /// A, B and the destination.
+    locate: [Locate; 3],
+    held: DFF<Fetched>,
+    valid: DFF<Bit>,
+    first: DFF<Bit>,
+    sp: DFF<Slot>,
+    folded: Signal<Local, Bit>,
+    waits: Signal<Local, Bit>,
+    after_opcode: Signal<Local, Word>,
+    operand: Signal<Local, Word>,
+    first_operand: Signal<Local, Bits<16>>,
+    bases: Signal<Local, Bases>,
+    fault_routine: Signal<Local, Bits<9>>,
+    micro_address: Signal<Local, MicroAddress>,
+}
+
+impl Decode {
+    pub fn new(config: &Config) -> Self {
+        let (sequence_rom, microcode_rom) = roms::microcode();
+        let naming = std::array::from_fn(|_| Naming::new(config));
+        let locate = std::array::from_fn(|_| Locate::new(config));
+        Decode { sequence_rom, microcode_rom, naming, locate, ..Default::default() }
+    }
+}
+
+impl Logic for Decode {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("Stage 2: issues a group's micro-ops, finds their slots, and redirects fetch for goto.");
+        dff_setup!(self, clock, held, valid, first, sp);
+        clock!(self, clock, sequence_rom, microcode_rom);
+        self.uop.next = self.microcode_rom.data.val();
+        self.folded.next = self.held.q.val().producer_length.any();
+        self.after_opcode.next =
+            self.held.q.val().bytes.get_bits::<32>(8) >> (bit_cast::<5, _>(self.held.q.val().producer_length) << 3);
+        self.operand.next = (self.after_opcode.val() << 24)
+            | ((self.after_opcode.val() & 0xff00) << 8)
+            | ((self.after_opcode.val() >> 8) & 0xff00)
+            | (self.after_opcode.val() >> 24);
+
+        self.naming[0].opcode.next = self.held.q.val().bytes.get_bits::<8>(0);
+        self.first_operand.next =
+            (self.held.q.val().bytes.get_bits::<16>(8) << 8) | (self.held.q.val().bytes.get_bits::<16>(8) >> 8);
+        self.naming[0].operand.next = self.first_operand.val();
+        self.naming[1].opcode.next = self.held.q.val().routine.get_bits::<8>(0);
+        self.naming[1].operand.next = self.operand.val().get_bits::<16>(16);
+        self.naming[0].frame.next = self.frame.val();
+        self.naming[1].frame.next = self.frame.val();
+
+        self.group.next.consumer_sp = self.sp.q.val() + self.folded.val();
+        self.bases.next.stack = bit_cast::<POSITION_BITS, _>(self.group.val().consumer_sp);
+        self.bases.next.top = bit_cast::<POSITION_BITS, _>(self.sp.q.val()) - 1;
+        if self.folded.val() {
+            self.bases.next.top = self.naming[0].named_local.val();
+        }
+        self.bases.next.local = self.naming[1].named_local.val();
+        self.bases.next.next_local = self.naming[1].next_local.val();
+        self.bases.next.link = bit_cast::<POSITION_BITS, _>(self.frame.val().pointer);
+        self.bases.next.arguments = bit_cast::<POSITION_BITS, _>(self.frame.val().first_argument);
+        self.bases.next.virtual_receiver = bit_cast::<POSITION_BITS, _>(self.sp.q.val())
+            - bit_cast::<POSITION_BITS, _>(self.operand.val().get_bits::<RECEIVER_BITS>(RECEIVER_SHIFT));
+        self.bases.next.interface_receiver = bit_cast::<POSITION_BITS, _>(self.sp.q.val())
+            - bit_cast::<POSITION_BITS, _>(self.operand.val().get_bits::<8>(8));
+        self.bases.next.window = bit_cast::<POSITION_BITS, _>(self.frame.val().low);
+        self.bases.next.indexed = self.frame.val().index;
+        for i in 0..3 {
+            self.locate[i].bases.next = self.bases.val();
+            self.locate[i].top_is_constant.next = self.folded.val() && !self.naming[0].is_local.val();
+        }
+        self.locate[0].place.next = self.sequence_rom.data.val().a;
+        self.locate[0].offset.next = self.sequence_rom.data.val().a_offset;
+        self.locate[1].place.next = self.sequence_rom.data.val().b;
+        self.locate[1].offset.next = self.sequence_rom.data.val().b_offset;
+        self.locate[2].place.next = self.sequence_rom.data.val().destination;
+        self.locate[2].offset.next = self.sequence_rom.data.val().destination_offset;
+        self.decoded.next.a = self.locate[0].source.val();
+        self.decoded.next.a_position = self.locate[0].position.val();
+        self.decoded.next.b = self.locate[1].source.val();
+        self.decoded.next.b_position = self.locate[1].position.val();
+        self.decoded.next.operand = self.operand.val();
+        self.decoded.next.produced = self.naming[0].constant.val();
+        self.destination.next.writes = self.sequence_rom.data.val().destination != Place::Nowhere;
+        self.destination.next.position = self.locate[2].position.val();
+
+        self.waits.next = self.valid.q.val()
+            && self.follows_late.val()
+            && !(self.held.q.val().first_absent || self.held.q.val().second_absent)
+            && (self.folded.val() && self.sequence_rom.data.val().waits_folded
+                || !self.folded.val() && self.sequence_rom.data.val().waits);
+        self.advances.next =
+            !self.valid.q.val() || self.uop.val().last && !self.waits.val() && !self.steering.val().steps;
+        self.group.next.valid = self.valid.q.val() && !self.waits.val();
+        if !self.valid.q.val() {
+            self.group.next.activity = Activity::Branch;
+        } else if self.waits.val() {
+            self.group.next.activity = Activity::LoadUse;
+        } else {
+            self.group.next.activity = Activity::Execute;
+        }
+        self.group.next.first = self.first.q.val();
+        self.group.next.pc = self.held.q.val().pc;
+        self.group.next.routine = self.held.q.val().routine;
+        self.group.next.producer_length = self.held.q.val().producer_length;
+        self.group.next.length = self.held.q.val().length;
+        self.group.next.first_absent = self.held.q.val().first_absent;
+        self.group.next.second_absent = self.held.q.val().second_absent;
+        self.group.next.sp = self.sp.q.val();
+        self.group.next.pushes_local = self.folded.val() && self.naming[0].is_local.val();
+
+        self.goes.next = self.valid.q.val()
+            && (self.uop.val().control == Control::Goto || self.uop.val().control == Control::GotoWide);
+        self.goto_target.next =
+            self.held.q.val().pc + bits_from_signed::<PC_BITS, _>(signed_cast(self.first_operand.val()));
+        if self.uop.val().control == Control::GotoWide {
+            self.goto_target.next = self.held.q.val().pc + bit_cast::<PC_BITS, _>(self.operand.val());
+        }
+
+        self.fault_routine.next = bit_cast::<9, { Fault::BITS }>(self.flush.val().fault.into()) | FIRST_FAULT_ROUTINE;
+        if self.flush.val().active {
+            self.micro_address.next = bit_cast::<MICRO_ADDRESS_BITS, _>(self.fault_routine.val());
+        } else if self.steering.val().steps {
+            self.micro_address.next = self.steering.val().step_target;
+        } else if !self.valid.q.val() || self.uop.val().last {
+            self.micro_address.next = bit_cast::<MICRO_ADDRESS_BITS, _>(self.fetched.val().routine);
+        } else {
+            self.micro_address.next = self.sequence_rom.data.val().next;
+        }
+        self.sequence_rom.index.next = bit_cast::<14, _>(self.micro_address.val());
+        self.microcode_rom.index.next = bit_cast::<14, _>(self.micro_address.val());
+        self.sequence_rom.read.next = self.flush.val().active || !self.frozen.val() && !self.waits.val();
+        self.microcode_rom.read.next = self.flush.val().active || !self.frozen.val() && !self.waits.val();
+
+        if self.flush.val().active {
+            self.held.d.next.pc = self.flush.val().pc;
+            self.held.d.next.bytes = 0.into();
+            self.held.d.next.routine = self.fault_routine.val();
+            self.held.d.next.producer_length = 0.into();
+            self.held.d.next.length = self.flush.val().length;
+            self.held.d.next.first_absent = false;
+            self.held.d.next.second_absent = false;
+            self.valid.d.next = true;
+            self.first.d.next = false;
+            self.sp.d.next = self.flush.val().sp;
+        } else if !self.frozen.val() {
+            self.valid.d.next = !self.steering.val().taken;
+            self.first.d.next = self.advances.val() || self.waits.val();
+            if self.advances.val() {
+                self.held.d.next = self.fetched.val();
+            }
+            if self.steering.val().sets_sp {
+                self.sp.d.next = self.steering.val().sp;
+            } else if self.valid.q.val() && self.advances.val() {
+                self.sp.d.next =
+                    self.group.val().consumer_sp + bits_from_signed::<SLOT_BITS, _>(signed_cast(self.uop.val().pushes));
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Stage 4: forwarding, arithmetic, addresses, branches and most faults.
+
+use super::arithmetic::Arithmetic;
+use super::frames::Frames;
+use super::multiplier::Multiplier;
+use crate::prelude::*;
+
+#[derive(LogicBlock, Default)]
+pub struct Execute {
+    pub clock: Signal<In, Clock>,
+    pub frozen: Signal<In, Bit>,
+    pub older_faults: Signal<In, Bit>,
+    pub next_operands: Signal<In, Operands>,
+    pub group: Signal<In, Group>,
+    pub uop: Signal<In, MicroOp>,
+    pub memory_result: Signal<In, Tagged>,
+    pub commit_result: Signal<In, Tagged>,
+    pub outcome: Signal<Out, Outcome>,
+    pub steering: Signal<Out, Steering>,
+    pub frame: Signal<Out, Frame>,
+    /// For the micro-op now in the memory stage.
+    pub product: Signal<Out, Bits<64>>,
+    arithmetic: Arithmetic,
+    multiplier: Multiplier,
+    frames: Frames,
+    operands: DFF<Operands>,
+    tagged_a: Signal<Local, Tagged>,
+    tagged_b: Signal<Local, Tagged>,
+    a: Signal<Local, Word>,
+    b: Signal<Local, Word>,
+    scaled: Signal<Local, Word>,
+    address: Signal<Local, Word>,
+    tag: Signal<Local, Bit>,
+    decides: Signal<Local, Bit>,
+}
+
+impl Execute {
+    pub fn new(config: &Config) -> Self {
+        Execute { frames: Frames::new(config), ..Default::default() }
+    }
+}
+
+impl Logic for Execute {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("Stage 4: computes results and addresses, decides branches, and finds faults.");
+        dff_setup!(self, clock, operands);
+        clock!(self, clock, arithmetic, multiplier, frames);
+        if !self.frozen.val() {
+            self.operands.d.next = self.next_operands.val();
+        }
+        if self.operands.q.val().a_from_memory {
+            self.tagged_a.next = self.memory_result.val();
+        } else if self.operands.q.val().a_from_commit {
+            self.tagged_a.next = self.commit_result.val();
+        } else {
+            self.tagged_a.next = self.operands.q.val().a;
+        }
+        if self.operands.q.val().b_from_memory {
+            self.tagged_b.next = self.memory_result.val();
+        } else if self.operands.q.val().b_from_commit {
+            self.tagged_b.next = self.commit_result.val();
+        } else {
+            self.tagged_b.next = self.operands.q.val().b;
+        }
+        self.a.next = self.tagged_a.val().get_bits::<32>(0);
+        self.b.next = self.tagged_b.val().get_bits::<32>(0);
+
+        match self.uop.val().scale {
+            Scale::One => self.scaled.next = self.b.val(),
+            Scale::Two => self.scaled.next = self.b.val() << 1,
+            Scale::Four => self.scaled.next = self.b.val() << 2,
+            Scale::Eight => self.scaled.next = self.b.val() << 3,
+            _ => self.scaled.next = 0.into(),
+        }
+        self.address.next = self.a.val()
+            + self.scaled.val()
+            + bits_from_signed::<32, _>(signed_cast(self.operands.q.val().displacement));
+
+        self.arithmetic.frozen.next = self.frozen.val();
+        self.arithmetic.alu.next = self.uop.val().alu;
+        self.arithmetic.condition.next = self.uop.val().condition;
+        self.arithmetic.a.next = self.tagged_a.val();
+        self.arithmetic.b.next = self.b.val();
+        self.arithmetic.address.next = self.address.val();
+        self.multiplier.frozen.next = self.frozen.val();
+        self.multiplier.a.next = self.a.val();
+        self.multiplier.b.next = self.b.val();
+        self.product.next = self.multiplier.product.val();
+        self.frames.proceeds.next = self.group.val().valid && !self.frozen.val() && !self.older_faults.val();
+        self.frames.group.next = self.group.val();
+        self.frames.uop.next = self.uop.val();
+        self.frames.a.next = self.a.val();
+        self.frames.b.next = self.b.val();
+        self.frames.address.next = self.address.val();
+        self.frame.next = self.frames.frame.val();
+
+        // A micro-op that faults may steer all the same: the flush undoes that.
+        self.decides.next = self.group.val().valid && self.arithmetic.holds.val();
+        self.steering.next.taken = self.decides.val()
+            && (self.uop.val().control == Control::Branch || self.uop.val().control == Control::Finish);
+        self.steering.next.target = self.operands.q.val().target;
+        self.steering.next.jumps = self.group.val().valid && self.uop.val().control == Control::Jump;
+        self.steering.next.jump_target = self.a.val().get_bits::<PC_BITS>(0);
+        self.steering.next.steps = self.decides.val() && self.uop.val().control == Control::Step;
+        self.steering.next.step_target = self.uop.val().literal.get_bits::<MICRO_ADDRESS_BITS>(0);
+        self.steering.next.sets_sp =
+            self.steering.val().taken || self.group.val().valid && self.frames.changes_frame.val();
+        self.steering.next.sp = self.frames.sp.val();
+
+        match self.uop.val().tag {
+            Tag::Clear => self.tag.next = false,
+            Tag::Set => self.tag.next = true,
+            Tag::OfA => self.tag.next = self.tagged_a.val().get_bit(32),
+            _ => self.tag.next = self.b.val().get_bit(0),
+        }
+        self.outcome.next.result =
+            (bit_cast::<33, 1>(self.tag.val().into()) << 32) | bit_cast::<33, _>(self.arithmetic.result.val());
+        self.outcome.next.address = self.address.val() & BUS_ADDRESS_MASK;
+        self.outcome.next.data = self.b.val();
+        if self.uop.val().access == Access::StoreTag {
+            self.outcome.next.data = bit_cast::<32, _>(self.tagged_b.val().get_bits::<1>(32));
+        }
+        self.outcome.next.ends_group = self.uop.val().last || self.steering.val().taken;
+        if self.frames.obstacle.val() != Fault::None {
+            self.outcome.next.fault = self.frames.obstacle.val();
+        } else if self.uop.val().checks_null && !self.a.val().any() {
+            self.outcome.next.fault = Fault::NullPointer;
+        } else if (self.uop.val().alu == Alu::Div || self.uop.val().alu == Alu::Rem) && !self.b.val().any() {
+            self.outcome.next.fault = Fault::DivideByZero;
+        } else if self.frames.overflows.val() {
+            self.outcome.next.fault = Fault::StackOverflow;
+        } else if self.uop.val().control == Control::Assist && self.arithmetic.holds.val() {
+            self.outcome.next.fault = Fault::Assist;
+        } else {
+            self.outcome.next.fault = Fault::None;
+        }
+    }
+}

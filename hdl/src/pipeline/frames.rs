@@ -1,0 +1,111 @@
+//! The frame registers, and the checks on the stack. They change in the execute stage.
+//!
+//! They need no copy to fall back on: a change is withheld while an older micro-op is about to fault.
+
+use crate::prelude::*;
+
+#[derive(LogicBlock, Default)]
+pub struct Frames {
+    pub clock: Signal<In, Clock>,
+    /// The micro-op is real, moves on in this cycle, and nothing before it faults.
+    pub proceeds: Signal<In, Bit>,
+    pub group: Signal<In, Group>,
+    pub uop: Signal<In, MicroOp>,
+    pub a: Signal<In, Word>,
+    pub b: Signal<In, Word>,
+    pub address: Signal<In, Word>,
+    pub frame: Signal<Out, Frame>,
+    /// What keeps a group from starting.
+    pub obstacle: Signal<Out, Fault>,
+    pub overflows: Signal<Out, Bit>,
+    pub changes_frame: Signal<Out, Bit>,
+    /// After the change, or after the group if there is none.
+    pub sp: Signal<Out, Slot>,
+    spill_depth: Parameter<SLOT_BITS>,
+    fill_depth: Parameter<SLOT_BITS>,
+    held: DFF<Frame>,
+    limit: DFF<Slot>,
+    depth: Signal<Local, Slot>,
+    offset: Signal<Local, Slot>,
+    pointer: Signal<Local, Slot>,
+    arguments: Signal<Local, Bits<8>>,
+    /// Where a new frame's other locals start.
+    past_link: Signal<Local, Slot>,
+    room: Signal<Local, Bits<24>>,
+    need: Signal<Local, Bits<24>>,
+}
+
+impl Frames {
+    pub fn new(config: &Config) -> Self {
+        let (spill_depth, fill_depth) = (Parameter::new(config.spill_depth()), Parameter::new(config.fill_depth()));
+        Frames { spill_depth, fill_depth, ..Default::default() }
+    }
+}
+
+impl Logic for Frames {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("The frame registers: calls, returns, the stack limit, and when to spill or fill.");
+        dff_setup!(self, clock, held, limit);
+        self.frame.next = self.held.q.val();
+        self.depth.next = self.group.val().sp - self.held.q.val().low;
+        self.obstacle.next = Fault::None;
+        if self.group.val().first {
+            if self.group.val().first_absent || self.group.val().second_absent {
+                self.obstacle.next = Fault::Fetch;
+            } else if self.depth.val() > self.spill_depth.val() {
+                self.obstacle.next = Fault::Spill;
+            } else if self.held.q.val().first_argument < self.held.q.val().low {
+                if self.depth.val() <= self.fill_depth.val() {
+                    self.obstacle.next = Fault::Fill;
+                } else if self.uop.val().uses_frame || self.group.val().pushes_local {
+                    self.obstacle.next = Fault::FarSlot;
+                }
+            }
+        }
+
+        self.offset.next = bits_from_signed::<SLOT_BITS, _>(signed_cast(self.uop.val().offset.get_bits::<3>(0)));
+        self.past_link.next = self.group.val().sp + (self.offset.val() + LINK_SLOTS);
+        self.room.next = bit_cast::<24, _>(self.limit.q.val()) - bit_cast::<24, _>(self.past_link.val());
+        self.need.next = bit_cast::<24, _>(self.a.val().get_bits::<16>(SHAPE_LOCALS_SHIFT))
+            + (bit_cast::<24, _>(self.a.val().get_bits::<7>(SHAPE_REACH_SHIFT)) << REACH_UNIT_SHIFT);
+        self.overflows.next = self.uop.val().control == Control::Enter
+            && !self.a.val().get_bit(31)
+            && (self.room.val().get_bit(23) || self.need.val() > self.room.val());
+
+        self.pointer.next = self.a.val().get_bits::<SLOT_BITS>(0);
+        self.arguments.next = self.a.val().get_bits::<8>(ARGUMENTS_AT);
+        self.changes_frame.next = true;
+        match self.uop.val().control {
+            Control::Enter => {
+                self.pointer.next = self.group.val().sp + self.offset.val();
+                self.arguments.next = self.a.val().get_bits::<8>(0);
+                self.sp.next =
+                    self.past_link.val() + bit_cast::<SLOT_BITS, _>(self.a.val().get_bits::<16>(SHAPE_LOCALS_SHIFT));
+            }
+            Control::Leave => self.sp.next = self.held.q.val().first_argument + self.offset.val(),
+            Control::Restore => self.sp.next = self.b.val().get_bits::<SLOT_BITS>(0),
+            _ => {
+                self.changes_frame.next = false;
+                self.sp.next =
+                    self.group.val().consumer_sp + bits_from_signed::<SLOT_BITS, _>(signed_cast(self.uop.val().pushes));
+            }
+        }
+        if self.proceeds.val() {
+            if self.changes_frame.val() && !self.overflows.val() {
+                self.held.d.next.pointer = self.pointer.val();
+                self.held.d.next.arguments = self.arguments.val();
+                self.held.d.next.first_argument = self.pointer.val() - bit_cast::<SLOT_BITS, _>(self.arguments.val());
+            }
+            if self.uop.val().control == Control::SetLow {
+                self.held.d.next.low = self.address.val().get_bits::<SLOT_BITS>(0);
+            }
+            if self.uop.val().control == Control::SetIndex {
+                self.held.d.next.index = self.a.val().get_bits::<POSITION_BITS>(0);
+            }
+            if self.uop.val().control == Control::SetLimit && self.obstacle.val() == Fault::None {
+                self.limit.d.next = self.a.val().get_bits::<SLOT_BITS>(0);
+            }
+        }
+    }
+}

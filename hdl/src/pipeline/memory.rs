@@ -1,0 +1,98 @@
+//! Stage 5: finishes loads and products, stores on a hit, and says what else the micro-op must wait for.
+
+use super::data_cache::Aligner;
+use crate::prelude::*;
+
+#[derive(LogicBlock, Default)]
+pub struct Memory {
+    pub clock: Signal<In, Clock>,
+    pub frozen: Signal<In, Bit>,
+    pub flushed: Signal<In, Bit>,
+    pub next_outcome: Signal<In, Outcome>,
+    pub group: Signal<In, Group>,
+    pub uop: Signal<In, MicroOp>,
+    pub product: Signal<In, Bits<64>>,
+    pub cached_word: Signal<In, Word>,
+    pub hits: Signal<In, Bit>,
+    pub boolean_array: Signal<In, Bit>,
+    /// The result for forwarding, unless it is late.
+    pub early_result: Signal<Out, Tagged>,
+    pub outcome: Signal<Out, Outcome>,
+    pub faults: Signal<Out, Bit>,
+    pub stores: Signal<Out, Bit>,
+    pub lanes: Signal<Out, Bits<4>>,
+    /// `Execute`, or the stall that it needs.
+    pub need: Signal<Out, Activity>,
+    aligner: Aligner,
+    held: DFF<Outcome>,
+    value: Signal<Local, Word>,
+    octet: Signal<Local, Word>,
+    is_device: Signal<Local, Bit>,
+}
+
+impl Logic for Memory {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("Stage 5: loads, stores that hit, and the second half of a multiplication.");
+        dff_setup!(self, clock, held);
+        if !self.frozen.val() {
+            self.held.d.next = self.next_outcome.val();
+        }
+        self.early_result.next = self.held.q.val().result;
+        self.aligner.access.next = self.uop.val().access;
+        self.aligner.address.next = self.held.q.val().address;
+        self.aligner.word.next = self.cached_word.val();
+        if self.uop.val().loads {
+            self.value.next = self.aligner.value.val();
+        } else if self.uop.val().alu == Alu::Mul {
+            self.value.next = self.product.val().get_bits::<32>(0);
+        } else if self.uop.val().alu == Alu::MulHigh {
+            self.value.next = self.product.val().get_bits::<32>(32);
+        } else {
+            self.value.next = self.held.q.val().result.get_bits::<32>(0);
+        }
+        self.outcome.next = self.held.q.val();
+        self.outcome.next.result = (self.held.q.val().result & 0x1_0000_0000_u64) | bit_cast::<33, _>(self.value.val());
+
+        self.octet.next = self.held.q.val().data & 0xff;
+        if self.uop.val().access == Access::StoreByteOrBit && self.boolean_array.val() {
+            self.octet.next = self.held.q.val().data & 1;
+        }
+        self.lanes.next = 15.into();
+        if self.uop.val().access == Access::StoreByte || self.uop.val().access == Access::StoreByteOrBit {
+            self.outcome.next.data =
+                self.octet.val() | (self.octet.val() << 8) | (self.octet.val() << 16) | (self.octet.val() << 24);
+            self.lanes.next = bit_cast::<4, 1>(true.into()) << self.held.q.val().address.get_bits::<2>(0);
+        } else if self.uop.val().access == Access::StoreHalf {
+            self.outcome.next.data = (self.held.q.val().data & 0xffff) | (self.held.q.val().data << 16);
+            self.lanes.next = 3.into();
+            if self.held.q.val().address.get_bit(1) {
+                self.lanes.next = 12.into();
+            }
+        }
+
+        self.is_device.next = self.held.q.val().address.get_bit(IO_BIT);
+        self.faults.next = self.group.val().valid && self.held.q.val().fault != Fault::None;
+        self.stores.next = self.group.val().valid
+            && self.uop.val().stores
+            && !(self.faults.val() || self.flushed.val() || self.frozen.val() || self.is_device.val());
+        self.need.next = Activity::Execute;
+        if self.group.val().valid && !self.flushed.val() {
+            if self.held.q.val().fault == Fault::Fetch {
+                self.need.next = Activity::InstructionCache;
+            } else if !self.faults.val() {
+                if self.uop.val().alu == Alu::Div || self.uop.val().alu == Alu::Rem {
+                    self.need.next = Activity::Divide;
+                } else if self.uop.val().access != Access::Nothing {
+                    if self.is_device.val() {
+                        self.need.next = Activity::Device;
+                    } else if self.uop.val().access == Access::Publish {
+                        self.need.next = Activity::Patch;
+                    } else if !self.hits.val() {
+                        self.need.next = Activity::DataCache;
+                    }
+                }
+            }
+        }
+    }
+}

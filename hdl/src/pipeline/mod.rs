@@ -1,0 +1,166 @@
+//! The CPU: six stages, two caches and a Wishbone port.
+
+pub mod arithmetic;
+mod commit;
+mod data_cache;
+mod decode;
+pub mod divider;
+mod execute;
+mod fetch;
+mod frames;
+mod locate;
+mod memory;
+pub mod multiplier;
+mod predecode;
+mod read;
+mod stage;
+mod stalls;
+
+use crate::prelude::*;
+use commit::Commit;
+use data_cache::DataCache;
+use decode::Decode;
+use execute::Execute;
+use fetch::Fetch;
+use memory::Memory;
+use read::Read;
+use stage::Stage;
+use stalls::Stalls;
+
+#[derive(LogicBlock, Default)]
+pub struct Cpu {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub request: Signal<Out, Request>,
+    pub response: Signal<In, Response>,
+    pub trace: Signal<Out, Trace>,
+    fetch: Fetch,
+    decode: Decode,
+    /// The micro-ops in read, execute, memory and commit.
+    stage: [Stage; 4],
+    read: Read,
+    execute: Execute,
+    memory: Memory,
+    commit: Commit,
+    data_cache: DataCache,
+    stalls: Stalls,
+    frozen: Signal<Local, Bit>,
+    flushed: Signal<Local, Bit>,
+    off_path: Signal<Local, Bit>,
+}
+
+impl Cpu {
+    pub fn new(config: &Config) -> Self {
+        Cpu {
+            fetch: Fetch::new(config),
+            decode: Decode::new(config),
+            read: Read::new(config),
+            execute: Execute::new(config),
+            data_cache: DataCache::new(config),
+            stalls: Stalls::new(config),
+            ..Default::default()
+        }
+    }
+}
+
+impl Logic for Cpu {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("The CPU: fetch, decode, read, execute, memory and commit. Every stall freezes all six.");
+        clock!(self, clock, fetch, decode, read, execute, memory, commit, data_cache, stalls);
+        self.request.next = self.stalls.request.val();
+        self.trace.next = self.commit.trace.val();
+        self.frozen.next = self.stalls.frozen.val();
+        self.flushed.next = self.commit.flush.val().active;
+        self.off_path.next = self.execute.steering.val().taken || self.execute.steering.val().steps;
+
+        self.fetch.frozen.next = self.frozen.val();
+        self.fetch.steering.next = self.execute.steering.val();
+        self.fetch.advances.next = self.decode.advances.val();
+        self.fetch.goes.next = self.decode.goes.val();
+        self.fetch.goto_target.next = self.decode.goto_target.val();
+        self.fetch.refill.next = self.stalls.code_refill.val();
+
+        self.decode.frozen.next = self.frozen.val();
+        self.decode.flush.next = self.commit.flush.val();
+        self.decode.steering.next = self.execute.steering.val();
+        self.decode.frame.next = self.execute.frame.val();
+        self.decode.fetched.next = self.fetch.fetched.val();
+        self.decode.follows_late.next = self.stage[0].group.val().valid && self.stage[0].uop.val().ends_late;
+
+        for i in 0..4 {
+            self.stage[i].clock.next = self.clock.val();
+            self.stage[i].frozen.next = self.frozen.val();
+            self.stage[i].flushed.next = self.flushed.val();
+        }
+        for i in 0..2 {
+            self.stage[i].off_path.next = self.off_path.val();
+            self.stage[i + 2].off_path.next = false;
+        }
+        self.stage[0].next_group.next = self.decode.group.val();
+        self.stage[0].next_uop.next = self.decode.uop.val();
+        self.stage[0].next_destination.next = self.decode.destination.val();
+        for i in 0..3 {
+            self.stage[i + 1].next_group.next = self.stage[i].group.val();
+            self.stage[i + 1].next_uop.next = self.stage[i].uop.val();
+            self.stage[i + 1].next_destination.next = self.stage[i].destination.val();
+            self.read.older[i].next = self.stage[i + 1].destination.val();
+        }
+
+        self.read.frozen.next = self.frozen.val();
+        self.read.next_decoded.next = self.decode.decoded.val();
+        self.read.group.next = self.stage[0].group.val();
+        self.read.uop.next = self.stage[0].uop.val();
+        self.read.frame.next = self.execute.frame.val();
+        self.read.commits.next = self.commit.commits.val();
+        self.read.committed.next = self.commit.outcome.val().result;
+
+        self.execute.frozen.next = self.frozen.val();
+        self.execute.older_faults.next = self.flushed.val() || self.memory.faults.val();
+        self.execute.next_operands.next = self.read.operands.val();
+        self.execute.group.next = self.stage[1].group.val();
+        self.execute.uop.next = self.stage[1].uop.val();
+        self.execute.memory_result.next = self.memory.early_result.val();
+        self.execute.commit_result.next = self.commit.outcome.val().result;
+
+        self.memory.frozen.next = self.frozen.val();
+        self.memory.flushed.next = self.flushed.val();
+        self.memory.next_outcome.next = self.execute.outcome.val();
+        self.memory.group.next = self.stage[2].group.val();
+        self.memory.uop.next = self.stage[2].uop.val();
+        self.memory.product.next = self.execute.product.val();
+        self.memory.cached_word.next = self.data_cache.word.val();
+        self.memory.hits.next = self.data_cache.hits.val();
+        self.memory.boolean_array.next = self.commit.boolean_array.val();
+
+        self.data_cache.frozen.next = self.frozen.val();
+        self.data_cache.next_address.next = self.execute.outcome.val().address;
+        self.data_cache.address.next = self.memory.outcome.val().address;
+        self.data_cache.stores.next = self.memory.stores.val();
+        self.data_cache.lanes.next = self.memory.lanes.val();
+        self.data_cache.data.next = self.memory.outcome.val().data;
+        self.data_cache.refill.next = self.stalls.data_refill.val();
+        self.data_cache.refill_dirty.next = self.stalls.refill_dirty.val();
+        self.data_cache.evicts.next = self.stalls.evicts.val();
+        self.data_cache.rereads.next = self.stalls.rereads.val();
+
+        self.commit.stall.next = self.stalls.stall.val();
+        self.commit.frozen.next = self.frozen.val();
+        self.commit.next_outcome.next = self.memory.outcome.val();
+        self.commit.group.next = self.stage[3].group.val();
+        self.commit.uop.next = self.stage[3].uop.val();
+        self.commit.destination.next = self.stage[3].destination.val();
+        self.commit.delivers.next = self.stalls.delivers.val();
+        self.commit.delivered.next = self.stalls.delivered.val();
+
+        self.stalls.reset.next = self.reset.val();
+        self.stalls.need.next = self.memory.need.val();
+        self.stalls.next_occupant.next = self.data_cache.occupant.val();
+        self.stalls.next_lanes.next = self.memory.lanes.val();
+        self.stalls.group.next = self.stage[3].group.val();
+        self.stalls.uop.next = self.stage[3].uop.val();
+        self.stalls.outcome.next = self.commit.outcome.val();
+        self.stalls.cached_word.next = self.data_cache.word.val();
+        self.stalls.response.next = self.response.val();
+    }
+}

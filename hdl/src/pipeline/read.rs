@@ -1,0 +1,173 @@
+//! Stage 3: the stack cache, immediates, and the plan for forwarding.
+
+use crate::prelude::*;
+
+/// One operand's value.
+#[derive(LogicBlock, Default)]
+struct Select {
+    pub source: Signal<In, Source>,
+    pub position: Signal<In, Position>,
+    pub cached: Signal<In, Tagged>,
+    pub immediate: Signal<In, Word>,
+    pub produced: Signal<In, Bits<16>>,
+    /// The destinations of execute, memory and commit.
+    pub older: [Signal<In, Destination>; 3],
+    pub committed: Signal<In, Tagged>,
+    pub value: Signal<Out, Tagged>,
+    /// In the next cycle, take the result of this stage instead.
+    pub from_memory: Signal<Out, Bit>,
+    pub from_commit: Signal<Out, Bit>,
+    wanted: Signal<Local, Destination>,
+    matches: [Signal<Local, Bit>; 3],
+}
+
+impl Logic for Select {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("One operand's value, and whether an older micro-op will replace it.");
+        self.wanted.next.writes = true;
+        self.wanted.next.position = self.position.val();
+        for i in 0..3 {
+            self.matches[i].next = self.source.val() == Source::Slot && self.older[i].val() == self.wanted.val();
+        }
+        self.from_memory.next = self.matches[0].val();
+        self.from_commit.next = self.matches[1].val();
+        match self.source.val() {
+            Source::Zero => self.value.next = 0.into(),
+            Source::Immediate => self.value.next = bit_cast::<33, _>(self.immediate.val()),
+            Source::Produced => {
+                self.value.next = bit_cast::<33, _>(bits_from_signed::<32, _>(signed_cast(self.produced.val())))
+            }
+            _ => self.value.next = self.cached.val(),
+        }
+        if self.matches[2].val() {
+            self.value.next = self.committed.val();
+        }
+    }
+}
+
+#[derive(LogicBlock, Default)]
+pub struct Read {
+    pub clock: Signal<In, Clock>,
+    pub frozen: Signal<In, Bit>,
+    pub next_decoded: Signal<In, Decoded>,
+    pub group: Signal<In, Group>,
+    pub uop: Signal<In, MicroOp>,
+    pub frame: Signal<In, Frame>,
+    pub older: [Signal<In, Destination>; 3],
+    pub commits: Signal<In, Bit>,
+    pub committed: Signal<In, Tagged>,
+    pub operands: Signal<Out, Operands>,
+    capacity: Parameter<32>,
+    /// One copy for each operand.
+    stack_cache: [BlockRam<Tagged>; 2],
+    select: [Select; 2],
+    decoded: DFF<Decoded>,
+    operand: Signal<Local, Word>,
+    pc: Signal<Local, Pc>,
+    next_pc: Signal<Local, Pc>,
+    immediate: Signal<Local, Word>,
+    from_operand: Signal<Local, Bits<20>>,
+}
+
+impl Read {
+    pub fn new(config: &Config) -> Self {
+        Read {
+            capacity: Parameter::new(config.stack_cache_slots),
+            stack_cache: std::array::from_fn(|_| BlockRam::forwarding(config.stack_cache_slots)),
+            ..Default::default()
+        }
+    }
+}
+
+impl Logic for Read {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("Stage 3: reads the stack cache, and makes immediates, displacements and branch targets.");
+        dff_setup!(self, clock, decoded);
+        if !self.frozen.val() {
+            self.decoded.d.next = self.next_decoded.val();
+        }
+        self.operand.next = self.decoded.q.val().operand;
+        self.pc.next = self.group.val().pc + bit_cast::<PC_BITS, _>(self.group.val().producer_length);
+        self.next_pc.next = self.group.val().pc + bit_cast::<PC_BITS, _>(self.group.val().length);
+        match self.uop.val().immediate {
+            Immediate::Literal => self.immediate.next = bits_from_signed::<32, _>(signed_cast(self.uop.val().literal)),
+            Immediate::HighLiteral => self.immediate.next = bit_cast::<32, _>(self.uop.val().literal) << 16,
+            Immediate::Byte => {
+                self.immediate.next = bits_from_signed::<32, _>(signed_cast(self.operand.val().get_bits::<8>(24)))
+            }
+            Immediate::Short => {
+                self.immediate.next = bits_from_signed::<32, _>(signed_cast(self.operand.val().get_bits::<16>(16)))
+            }
+            Immediate::Index => self.immediate.next = self.operand.val() >> 16,
+            Immediate::Increment => {
+                self.immediate.next = bits_from_signed::<32, _>(signed_cast(self.operand.val().get_bits::<8>(16)))
+            }
+            Immediate::WideIncrement => {
+                self.immediate.next = bits_from_signed::<32, _>(signed_cast(self.operand.val().get_bits::<16>(0)))
+            }
+            Immediate::Pc => self.immediate.next = bit_cast::<32, _>(self.pc.val()),
+            Immediate::NextPc => self.immediate.next = bit_cast::<32, _>(self.next_pc.val()),
+            Immediate::Frame => {
+                self.immediate.next = bit_cast::<32, _>(self.frame.val().pointer)
+                    | (bit_cast::<32, _>(self.frame.val().arguments) << ARGUMENTS_SHIFT)
+            }
+            Immediate::Low => self.immediate.next = bit_cast::<32, _>(self.frame.val().low),
+            Immediate::LowAddress => {
+                self.immediate.next = bit_cast::<32, _>(self.frame.val().low) << SLOT_ADDRESS_SHIFT
+            }
+            _ => self.immediate.next = self.capacity.val(),
+        }
+
+        self.stack_cache[0].read_index.next = bit_cast::<14, _>(self.next_decoded.val().a_position);
+        self.stack_cache[1].read_index.next = bit_cast::<14, _>(self.next_decoded.val().b_position);
+        self.select[0].source.next = self.decoded.q.val().a;
+        self.select[0].position.next = self.decoded.q.val().a_position;
+        self.select[1].source.next = self.decoded.q.val().b;
+        self.select[1].position.next = self.decoded.q.val().b_position;
+        for i in 0..2 {
+            self.stack_cache[i].clock.next = self.clock.val();
+            self.stack_cache[i].read.next = !self.frozen.val();
+            self.stack_cache[i].write.next = self.commits.val() && self.older[2].val().writes;
+            self.stack_cache[i].write_index.next = bit_cast::<14, _>(self.older[2].val().position);
+            self.stack_cache[i].write_data.next = self.committed.val();
+            self.select[i].cached.next = self.stack_cache[i].read_data.val();
+            self.select[i].immediate.next = self.immediate.val();
+            self.select[i].produced.next = self.decoded.q.val().produced;
+            self.select[i].committed.next = self.committed.val();
+            for j in 0..3 {
+                self.select[i].older[j].next = self.older[j].val();
+            }
+        }
+        self.operands.next.a = self.select[0].value.val();
+        self.operands.next.a_from_memory = self.select[0].from_memory.val();
+        self.operands.next.a_from_commit = self.select[0].from_commit.val();
+        self.operands.next.b = self.select[1].value.val();
+        self.operands.next.b_from_memory = self.select[1].from_memory.val();
+        self.operands.next.b_from_commit = self.select[1].from_commit.val();
+
+        match self.uop.val().displacement {
+            Displacement::IndexBytes => {
+                self.from_operand.next = bit_cast::<20, _>(self.operand.val().get_bits::<16>(16))
+            }
+            Displacement::IndexWords => {
+                self.from_operand.next = bit_cast::<20, _>(self.operand.val().get_bits::<16>(16)) << 2
+            }
+            Displacement::ByteWords => {
+                self.from_operand.next = bit_cast::<20, _>(self.operand.val().get_bits::<8>(24)) << 2
+            }
+            Displacement::VtableWords => {
+                self.from_operand.next = bit_cast::<20, _>(self.operand.val().get_bits::<VTABLE_INDEX_BITS>(16)) << 2
+            }
+            _ => self.from_operand.next = 0.into(),
+        }
+        self.operands.next.displacement =
+            self.from_operand.val() + bits_from_signed::<20, _>(signed_cast(self.uop.val().offset));
+        self.operands.next.target = self.next_pc.val();
+        if self.uop.val().control == Control::Branch {
+            self.operands.next.target =
+                self.pc.val() + bits_from_signed::<PC_BITS, _>(signed_cast(self.operand.val().get_bits::<16>(16)));
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! The SDRAM controller, for a 16-bit chip. `cezve_cpu::sdram` has its schedule.
+//!
+//! Each request is a burst of one line: activate, then a column command in every cycle, the last of which
+//! closes the row.
+
+use crate::prelude::*;
+use cezve_cpu::sdram::SdramTiming;
+
+/// Numbered as the pins RAS#, CAS# and WE# spell them.
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+pub enum Command {
+    SetMode,
+    Refresh,
+    Precharge,
+    Activate,
+    Write,
+    Read,
+    Terminate,
+    Nothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Duty {
+    PowerUp,
+    Prepare,
+    Idle,
+    Burst,
+}
+
+bundles! {
+    /// To the chip, whose CKE is tied high, and CS# and DQM low.
+    Pins {
+        command: Command,
+        bank: Bits<2>,
+        address: Bits<13>,
+        data: Bits<16>,
+        drives: Bit,
+    }
+}
+
+/// A chip's column address bits, by its size.
+pub fn column_bits(config: &Config) -> u32 {
+    match config.memory.megabytes {
+        ..=8 => 8,
+        9..=32 => 9,
+        _ => 10,
+    }
+}
+
+#[derive(LogicBlock, Default)]
+pub struct SdramController {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub request: Signal<In, Request>,
+    pub response: Signal<Out, Response>,
+    pub pins: Signal<Out, Pins>,
+    pub data_in: Signal<In, Bits<16>>,
+    power_up_cycles: Parameter<16>,
+    activate_cycles: Parameter<16>,
+    precharge_cycles: Parameter<16>,
+    refresh_cycles: Parameter<16>,
+    read_recovery_cycles: Parameter<16>,
+    write_recovery_cycles: Parameter<16>,
+    refresh_interval: Parameter<12>,
+    /// Puts a read's mark where it takes the read's delay to reach bit 0.
+    read_mark: Parameter<5>,
+    mode: Parameter<13>,
+    column_bits: Parameter<4>,
+    column_mask: Parameter<13>,
+    address_mask: Parameter<32>,
+    duty: DFF<Duty>,
+    /// Cycles until the next command, counting the one that gives it.
+    delay: DFF<Bits<16>>,
+    beat: DFF<Bits<BEAT_BITS>>,
+    writing: DFF<Bit>,
+    column: DFF<Bits<13>>,
+    refresh_timer: DFF<Bits<12>>,
+    refresh_due: DFF<Bit>,
+    /// One bit for each word on its way back.
+    returning: DFF<Bits<5>>,
+    received: DFF<Word>,
+    output_pins: DFF<Pins>,
+    acts: Signal<Local, Bit>,
+    halfword: Signal<Local, Word>,
+    above_column: Signal<Local, Word>,
+    ends_word: Signal<Local, Bit>,
+}
+
+impl SdramController {
+    pub fn new(config: &Config) -> Self {
+        let timing = SdramTiming::of(config);
+        SdramController {
+            power_up_cycles: Parameter::new(timing.power_up),
+            activate_cycles: Parameter::new(timing.activate),
+            precharge_cycles: Parameter::new(timing.precharge),
+            refresh_cycles: Parameter::new(timing.refresh),
+            read_recovery_cycles: Parameter::new(timing.read_recovery),
+            write_recovery_cycles: Parameter::new(timing.write_recovery),
+            refresh_interval: Parameter::new(timing.refresh_interval),
+            read_mark: Parameter::new(1 << (timing.read_delay - 1)),
+            // Bursts of one, in sequence.
+            mode: Parameter::new(config.memory.cas_latency << 4),
+            column_bits: Parameter::new(column_bits(config)),
+            column_mask: Parameter::new((1 << column_bits(config)) - 1),
+            address_mask: Parameter::new(config.memory_bytes() - 1),
+            ..Default::default()
+        }
+    }
+}
+
+impl Logic for SdramController {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("The SDRAM controller: a Wishbone slave for bursts of one cache line.");
+        dff_setup!(self, clock, duty, delay, beat, writing, column, refresh_timer, refresh_due);
+        dff_setup!(self, clock, returning, received, output_pins);
+        self.pins.next = self.output_pins.q.val();
+        self.acts.next = self.delay.q.val() == 1;
+        self.halfword.next = (self.request.val().adr & self.address_mask.val()) >> 1;
+        self.above_column.next = self.halfword.val() >> self.column_bits.val();
+        self.ends_word.next = self.acts.val() && self.duty.q.val() == Duty::Burst && self.beat.q.val().get_bit(0);
+        self.response.next.ack = self.ends_word.val() && self.writing.q.val() || self.returning.q.val().get_bit(0);
+        self.response.next.dat = self.received.q.val();
+
+        self.received.d.next = (self.received.q.val() >> 16) | (bit_cast::<32, _>(self.data_in.val()) << 16);
+        self.returning.d.next = self.returning.q.val() >> 1;
+        if self.ends_word.val() && !self.writing.q.val() {
+            self.returning.d.next = (self.returning.q.val() >> 1) | self.read_mark.val();
+        }
+        self.output_pins.d.next.command = Command::Nothing;
+        self.output_pins.d.next.drives = false;
+        self.output_pins.d.next.data = self.request.val().dat.get_bits::<16>(0);
+        if self.beat.q.val().get_bit(0) {
+            self.output_pins.d.next.data = self.request.val().dat.get_bits::<16>(16);
+        }
+        if !self.acts.val() {
+            self.delay.d.next = self.delay.q.val() - 1;
+        } else {
+            match self.duty.q.val() {
+                Duty::PowerUp => {
+                    self.output_pins.d.next.command = Command::Precharge;
+                    self.output_pins.d.next.address = 0x400.into();
+                    self.delay.d.next = self.precharge_cycles.val();
+                    self.duty.d.next = Duty::Prepare;
+                }
+                Duty::Prepare => {
+                    if self.beat.q.val() == STARTUP_REFRESHES {
+                        self.output_pins.d.next.command = Command::SetMode;
+                        self.output_pins.d.next.bank = 0.into();
+                        self.output_pins.d.next.address = self.mode.val();
+                        self.delay.d.next = MODE_CYCLES.into();
+                        self.beat.d.next = 0.into();
+                        self.duty.d.next = Duty::Idle;
+                    } else {
+                        self.output_pins.d.next.command = Command::Refresh;
+                        self.delay.d.next = self.refresh_cycles.val();
+                        self.beat.d.next = self.beat.q.val() + 1;
+                    }
+                }
+                Duty::Idle => {
+                    if self.refresh_due.q.val() {
+                        self.output_pins.d.next.command = Command::Refresh;
+                        self.delay.d.next = self.refresh_cycles.val();
+                        self.refresh_due.d.next = false;
+                    } else if self.request.val().cyc && self.request.val().stb {
+                        self.output_pins.d.next.command = Command::Activate;
+                        self.output_pins.d.next.bank = self.above_column.val().get_bits::<2>(0);
+                        self.output_pins.d.next.address = self.above_column.val().get_bits::<13>(2);
+                        self.column.d.next = self.halfword.val().get_bits::<13>(0) & self.column_mask.val();
+                        self.writing.d.next = self.request.val().we;
+                        self.delay.d.next = self.activate_cycles.val();
+                        self.duty.d.next = Duty::Burst;
+                    }
+                }
+                _ => {
+                    self.output_pins.d.next.command = Command::Read;
+                    self.output_pins.d.next.drives = self.writing.q.val();
+                    if self.writing.q.val() {
+                        self.output_pins.d.next.command = Command::Write;
+                    }
+                    self.output_pins.d.next.address = self.column.q.val()
+                        | bit_cast::<13, _>(self.beat.q.val())
+                        | (bit_cast::<13, 1>(self.beat.q.val().all().into()) << 10);
+                    self.beat.d.next = self.beat.q.val() + 1;
+                    if self.beat.q.val().all() {
+                        self.duty.d.next = Duty::Idle;
+                        self.delay.d.next = self.read_recovery_cycles.val();
+                        if self.writing.q.val() {
+                            self.delay.d.next = self.write_recovery_cycles.val();
+                        }
+                    }
+                }
+            }
+        }
+
+        // The first refresh is due one interval after the controller is ready.
+        self.refresh_timer.d.next = self.refresh_timer.q.val() - 1;
+        if self.duty.q.val() == Duty::PowerUp || self.duty.q.val() == Duty::Prepare {
+            self.refresh_timer.d.next = self.refresh_interval.val() + (MODE_CYCLES - 1);
+            self.refresh_due.d.next = false;
+        } else if self.refresh_timer.q.val() == 1 {
+            self.refresh_timer.d.next = self.refresh_interval.val();
+            self.refresh_due.d.next = true;
+        }
+        if self.reset.val() {
+            self.duty.d.next = Duty::PowerUp;
+            self.delay.d.next = self.power_up_cycles.val() + 1;
+            self.beat.d.next = 0.into();
+            self.returning.d.next = 0.into();
+            self.output_pins.d.next.command = Command::Nothing;
+        }
+    }
+}

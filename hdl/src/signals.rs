@@ -1,0 +1,304 @@
+//! The widths, constants and bundles of signals that blocks share.
+
+use crate::prelude::*;
+use cezve_cpu::{config, layout, mailbox, microcode, sdram};
+use rust_hdl::prelude::{Signed, unsigned_cast};
+
+/// Declares constants that `#[hdl_gen]` code may name. The printer looks them up in `NAMED_CONSTANTS`.
+macro_rules! named_constants {
+    ($($name:ident: $type:ty = $value:expr;)*) => {
+        $(pub const $name: $type = $value as $type;)*
+        pub const NAMED_CONSTANTS: &[(&str, u64)] = &[$((stringify!($name), $value as u64)),*];
+    };
+}
+
+named_constants! {
+    ADDRESS_BITS: usize = layout::ADDRESS_BITS;
+    PC_BITS: usize = layout::ADDRESS_BITS + 1;
+    SLOT_BITS: usize = layout::SLOT_BITS;
+    POSITION_BITS: usize = config::MAX_STACK_SLOTS.ilog2();
+    LINE_SHIFT: usize = layout::LINE_BYTES.ilog2();
+    LINE_BITS: usize = ADDRESS_BITS - LINE_SHIFT;
+    WORD_IN_LINE_BITS: usize = layout::LINE_WORDS.ilog2();
+    BEAT_BITS: usize = sdram::BURST_BEATS.ilog2();
+    WORD_ADDRESS_BITS: usize = ADDRESS_BITS - 2;
+    MICRO_ADDRESS_BITS: usize = 10;
+    VTABLE_INDEX_BITS: usize = layout::VTABLE_INDEX_BITS;
+    RECEIVER_BITS: usize = 16 - layout::VTABLE_INDEX_BITS;
+    RECEIVER_SHIFT: usize = 16 + layout::VTABLE_INDEX_BITS;
+    SHAPE_LOCALS_SHIFT: usize = layout::SHAPE_LOCALS_SHIFT;
+    SHAPE_REACH_SHIFT: usize = layout::SHAPE_REACH_SHIFT;
+    ARGUMENTS_AT: usize = layout::FRAME_ARGUMENTS_SHIFT;
+    IO_BIT: usize = layout::IO_BASE.ilog2();
+    BOOLEAN_ARRAY_BIT: usize = layout::BOOLEAN_ARRAY.ilog2();
+    ARGUMENTS_SHIFT: u64 = layout::FRAME_ARGUMENTS_SHIFT;
+    REACH_UNIT_SHIFT: u64 = layout::REACH_UNIT_SHIFT;
+    SLOT_ADDRESS_SHIFT: u64 = layout::SLOT_BYTES.ilog2();
+    LINE_ADDRESS_SHIFT: u64 = LINE_SHIFT;
+    LINE_WORDS_SHIFT: u64 = WORD_IN_LINE_BITS;
+    LINK_SLOTS: u64 = layout::LINK_SLOTS;
+    FIRMWARE_BIT: u64 = layout::FIRMWARE_BIT;
+    BUS_ADDRESS_MASK: u64 = layout::IO_BASE | layout::ADDRESS_MASK;
+    LENGTH_MASK: u64 = !layout::BOOLEAN_ARRAY;
+    FIRST_FAULT_ROUTINE: u64 = microcode::FIRST_FAULT_ROUTINE;
+    FETCH_BYTES: u64 = cezve_cpu::group::FETCH_BYTES;
+    CYCLES_LOW: u64 = mailbox::CYCLES_LOW % 16;
+    CYCLES_HIGH: u64 = mailbox::CYCLES_HIGH % 16;
+    STARTUP_REFRESHES: u64 = sdram::STARTUP_REFRESHES;
+    MODE_CYCLES: u64 = sdram::MODE_CYCLES;
+}
+
+pub type Word = Bits<32>;
+/// A stack slot's contents: the value, and the tag in bit 32.
+pub type Tagged = Bits<33>;
+pub type Pc = Bits<PC_BITS>;
+/// A slot's number in the whole stack.
+pub type Slot = Bits<SLOT_BITS>;
+/// A slot's place in the stack cache.
+pub type Position = Bits<POSITION_BITS>;
+pub type Line = Bits<LINE_BITS>;
+pub type MicroAddress = Bits<MICRO_ADDRESS_BITS>;
+
+/// Sign extension. The macro takes any call named `bits…` for a cast, and the printer sees the signed operand.
+pub fn bits_from_signed<const M: usize, const N: usize>(value: Signed<N>) -> Bits<M> {
+    // rust-hdl's own `signed_bit_cast` recurses without end on the most negative value.
+    let narrow = unsigned_cast(value);
+    if narrow.get_bit(N - 1) { !bit_cast::<M, N>(!narrow) } else { bit_cast(narrow) }
+}
+
+macro_rules! control_enum {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident),* $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+        pub enum $name { $($(#[$variant_doc])* $variant),* }
+
+        impl From<cezve_cpu::control::$name> for $name {
+            fn from(value: cezve_cpu::control::$name) -> Self {
+                match value { $(cezve_cpu::control::$name::$variant => Self::$variant),* }
+            }
+        }
+    };
+}
+cezve_cpu::for_each_control_enum!(control_enum);
+
+/// Declares structs that travel as one signal. The printer gives each field a wire of its own.
+macro_rules! bundles {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+        pub struct $name { $($(#[$field_doc])* pub $field: $type),* }
+    )*};
+}
+pub(crate) use bundles;
+
+bundles! {
+    /// The part of a microcode word that decode uses up.
+    Sequencing {
+        a: Place,
+        b: Place,
+        destination: Place,
+        a_offset: Bits<4>,
+        b_offset: Bits<4>,
+        destination_offset: Bits<4>,
+        next: MicroAddress,
+        /// As a group's first step, it needs the result of the group before: alone, and when folded.
+        waits: Bit,
+        waits_folded: Bit,
+    }
+
+    /// The part of a microcode word that travels down the pipeline.
+    MicroOp {
+        immediate: Immediate,
+        /// Also the target of `Control::Step`.
+        literal: Bits<16>,
+        displacement: Displacement,
+        offset: Bits<12>,
+        scale: Scale,
+        alu: Alu,
+        tag: Tag,
+        access: Access,
+        control: Control,
+        condition: Condition,
+        pushes: Bits<4>,
+        checks_null: Bit,
+        loads: Bit,
+        stores: Bit,
+        last: Bit,
+        ends_late: Bit,
+        uses_frame: Bit,
+    }
+
+    /// What an opcode byte says without the microcode.
+    Traits {
+        length: Bits<3>,
+        is_producer: Bit,
+        is_consumer: Bit,
+        pushes_local: Bit,
+        has_byte: Bit,
+        has_short: Bit,
+        /// The local or constant in the opcode itself; signed.
+        implied: Bits<4>,
+    }
+
+    /// A group as fetch delivers it.
+    Fetched {
+        pc: Pc,
+        /// From `pc` on, the first lowest.
+        bytes: Bits<40>,
+        routine: Bits<9>,
+        producer_length: Bits<2>,
+        length: Bits<3>,
+        /// The line at `pc`, or the one at `pc` + 4, is not cached: the rest is noise.
+        first_absent: Bit,
+        second_absent: Bit,
+    }
+
+    /// Which group a stage's micro-op belongs to.
+    Group {
+        /// `Execute`, or the reason for the bubble.
+        activity: Activity,
+        valid: Bit,
+        first: Bit,
+        pc: Pc,
+        routine: Bits<9>,
+        producer_length: Bits<2>,
+        length: Bits<3>,
+        first_absent: Bit,
+        second_absent: Bit,
+        /// Before the group.
+        sp: Slot,
+        /// As the consumer sees it.
+        consumer_sp: Slot,
+        pushes_local: Bit,
+    }
+
+    /// Where a micro-op's operands are.
+    Decoded {
+        a: Source,
+        b: Source,
+        a_position: Position,
+        b_position: Position,
+        /// The four bytes after the consumer's opcode, the first highest.
+        operand: Word,
+        produced: Bits<16>,
+    }
+
+    Destination {
+        writes: Bit,
+        position: Position,
+    }
+
+    /// A micro-op's operands, but for results that were still in flight.
+    Operands {
+        a: Tagged,
+        b: Tagged,
+        a_from_memory: Bit,
+        a_from_commit: Bit,
+        b_from_memory: Bit,
+        b_from_commit: Bit,
+        displacement: Bits<20>,
+        /// Where a taken branch goes.
+        target: Pc,
+    }
+
+    /// What execute and memory have made of a micro-op.
+    Outcome {
+        result: Tagged,
+        address: Word,
+        /// Operand B; from the memory stage on, a store's data in its lanes.
+        data: Word,
+        fault: Fault,
+        ends_group: Bit,
+    }
+
+    /// The registers that describe the stack, but for the stack pointer.
+    Frame {
+        pointer: Slot,
+        arguments: Bits<8>,
+        first_argument: Slot,
+        low: Slot,
+        index: Position,
+    }
+
+    /// How execute changes the course of the stages before it.
+    Steering {
+        /// A taken branch: they hold the wrong path.
+        taken: Bit,
+        target: Pc,
+        jumps: Bit,
+        jump_target: Pc,
+        /// A taken branch inside a routine.
+        steps: Bit,
+        step_target: MicroAddress,
+        sets_sp: Bit,
+        sp: Slot,
+    }
+
+    /// A fault being taken: everything younger is dropped.
+    Flush {
+        active: Bit,
+        fault: Fault,
+        pc: Pc,
+        length: Bits<3>,
+        sp: Slot,
+    }
+
+    /// How the bus unit works on a cache while the pipeline is frozen.
+    Maintenance {
+        line: Line,
+        word: Bits<WORD_IN_LINE_BITS>,
+        data: Word,
+        writes_word: Bit,
+        writes_tag: Bit,
+        valid: Bit,
+    }
+
+    /// A line of the data cache.
+    LineState {
+        valid: Bit,
+        dirty: Bit,
+        line: Line,
+    }
+
+    /// The master's side of a Wishbone B4 bus, with byte addresses. Memory is accessed in bursts of one line.
+    Request {
+        cyc: Bit,
+        stb: Bit,
+        we: Bit,
+        adr: Word,
+        dat: Word,
+        sel: Bits<4>,
+        cti: Bits<3>,
+    }
+
+    Response {
+        ack: Bit,
+        dat: Word,
+    }
+
+    /// What the last stage does in this cycle.
+    Trace {
+        activity: Activity,
+        retires: Bit,
+        pc: Pc,
+        routine: Bits<9>,
+        folded: Bit,
+        fault: Fault,
+        sp: Slot,
+        writes: Bit,
+        position: Position,
+        result: Tagged,
+        stores: Bit,
+        address: Word,
+        data: Word,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+pub enum Source {
+    Zero,
+    Immediate,
+    /// The folded constant.
+    Produced,
+    Slot,
+}

@@ -1,0 +1,121 @@
+//! The top blocks.
+
+use crate::pipeline::Cpu;
+use crate::prelude::*;
+use crate::sdram::{Pins, SdramController};
+
+bundles! {
+    /// A word on the CPU's bus, in the cycle that acknowledges it.
+    Transfer { valid: Bit, is_write: Bit, address: Word, data: Word }
+}
+
+/// The CPU, its SDRAM controller and the cycle counter. The mailbox is outside, as a Wishbone slave.
+#[derive(LogicBlock, Default)]
+pub struct System {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub sdram: Signal<Out, Pins>,
+    pub sdram_data_in: Signal<In, Bits<16>>,
+    pub mailbox: Signal<Out, Request>,
+    pub mailbox_reply: Signal<In, Response>,
+    /// These three are for observers, and may be left open.
+    pub cycle: Signal<Out, Bits<64>>,
+    pub trace: Signal<Out, Trace>,
+    pub transfer: Signal<Out, Transfer>,
+    cpu: Cpu,
+    sdram_controller: SdramController,
+    cycles: DFF<Bits<64>>,
+    counter_ack: DFF<Bit>,
+    request: Signal<Local, Request>,
+    response: Signal<Local, Response>,
+    to_device: Signal<Local, Bit>,
+    to_counter: Signal<Local, Bit>,
+}
+
+impl System {
+    pub fn new(config: &Config) -> Self {
+        System { cpu: Cpu::new(config), sdram_controller: SdramController::new(config), ..Default::default() }
+    }
+}
+
+impl Logic for System {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("Cezve: a Java processor, with its SDRAM controller and cycle counter.");
+        dff_setup!(self, clock, cycles, counter_ack);
+        clock!(self, clock, cpu, sdram_controller);
+        self.cpu.reset.next = self.reset.val();
+        self.sdram_controller.reset.next = self.reset.val();
+        self.sdram_controller.data_in.next = self.sdram_data_in.val();
+        self.sdram.next = self.sdram_controller.pins.val();
+        self.request.next = self.cpu.request.val();
+        self.to_device.next = self.request.val().adr.get_bit(IO_BIT);
+        self.to_counter.next = self.to_device.val()
+            && (self.request.val().adr.get_bits::<4>(0) == CYCLES_LOW
+                || self.request.val().adr.get_bits::<4>(0) == CYCLES_HIGH);
+        self.sdram_controller.request.next = self.request.val();
+        self.sdram_controller.request.next.stb = self.request.val().stb && !self.to_device.val();
+        self.mailbox.next = self.request.val();
+        self.mailbox.next.stb = self.request.val().stb && self.to_device.val() && !self.to_counter.val();
+
+        self.response.next = self.sdram_controller.response.val();
+        if self.to_counter.val() {
+            self.response.next.ack = self.counter_ack.q.val();
+            self.response.next.dat = self.cycles.q.val().get_bits::<32>(0);
+            if self.request.val().adr.get_bits::<4>(0) == CYCLES_HIGH {
+                self.response.next.dat = self.cycles.q.val().get_bits::<32>(32);
+            }
+        } else if self.to_device.val() {
+            self.response.next = self.mailbox_reply.val();
+        }
+        self.cpu.response.next = self.response.val();
+        self.counter_ack.d.next = self.request.val().stb && self.to_counter.val() && !self.counter_ack.q.val();
+        self.cycles.d.next = self.cycles.q.val() + 1;
+        if self.reset.val() {
+            self.cycles.d.next = 0.into();
+        }
+
+        self.cycle.next = self.cycles.q.val();
+        self.trace.next = self.cpu.trace.val();
+        self.transfer.next.valid = self.response.val().ack;
+        self.transfer.next.is_write = self.request.val().we;
+        self.transfer.next.address = self.request.val().adr;
+        self.transfer.next.data = self.response.val().dat;
+        if self.request.val().we {
+            self.transfer.next.data = self.request.val().dat;
+        }
+    }
+}
+
+/// The CPU with a register on every pin, so that place and route times the paths to and from its bus.
+#[derive(LogicBlock, Default)]
+pub struct CpuAlone {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub request: Signal<Out, Request>,
+    pub response: Signal<In, Response>,
+    cpu: Cpu,
+    held_reset: DFF<Bit>,
+    held_request: DFF<Request>,
+    held_response: DFF<Response>,
+}
+
+impl CpuAlone {
+    pub fn new(config: &Config) -> Self {
+        CpuAlone { cpu: Cpu::new(config), ..Default::default() }
+    }
+}
+
+impl Logic for CpuAlone {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("The CPU between registers, for measuring its size and speed. It is not a working system.");
+        clock!(self, clock, cpu, held_reset, held_request, held_response);
+        self.held_reset.d.next = self.reset.val();
+        self.held_request.d.next = self.cpu.request.val();
+        self.held_response.d.next = self.response.val();
+        self.cpu.reset.next = self.held_reset.q.val();
+        self.cpu.response.next = self.held_response.q.val();
+        self.request.next = self.held_request.q.val();
+    }
+}

@@ -1,0 +1,62 @@
+//! `cezve bench`.
+
+use super::MachineOptions;
+use anyhow::{Context, Result};
+use cezve::EngineKind;
+use cezve::bench::{TIMED_CYCLES, measure_speed, measure_start_up, measure_work, plot};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Where to write the plot, as SVG
+    #[arg(long, value_name = "FILE", default_value = "cezve-bench.svg")]
+    plot: PathBuf,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+impl Options {
+    pub fn execute(self) -> Result<u8> {
+        let machine = self.machine.machine()?;
+        // A missing Verilator shows before the long part.
+        machine.engine(EngineKind::Rtl)?;
+        eprintln!("cezve: running the benchmarks, which takes about a minute");
+        let all = measure_work(&machine)?;
+        println!(
+            "{:<16} {:>13} {:>11} {:>7} {:>11} {:>9} {:>6}",
+            "Benchmark", "Cycles", "Bytecodes", "CPI", "Model M/s", "RTL M/s", "Ratio"
+        );
+        let mut ratios = Vec::new();
+        for work in &all {
+            let model = measure_speed(&machine, work, EngineKind::Model)? / 1e6;
+            let rtl = measure_speed(&machine, work, EngineKind::Rtl)? / 1e6;
+            let (name, bytecodes, cpi, ratio) =
+                (work.benchmark.name, work.benchmark.bytecodes, work.cycles_per_bytecode(), model / rtl);
+            println!("{name:<16} {:>13} {bytecodes:>11} {cpi:>7.2} {model:>11.1} {rtl:>9.2} {ratio:>6.1}", work.cycles);
+            ratios.push(ratio);
+        }
+        println!("\nCycles and bytecodes: argument 11 less argument 1, with -Xmx4m.");
+        println!("Speeds: millions of simulated cycles a second, over the first {TIMED_CYCLES} cycles.");
+
+        let cezve = std::env::current_exe()?;
+        let mut command = vec![&*cezve, Path::new("run")];
+        for (flag, value) in [("--config", &self.machine.config), ("--firmware", &self.machine.firmware)] {
+            command.extend(value.iter().flat_map(|value| [Path::new(flag), value]));
+        }
+        let [ours, java] = measure_start_up(&machine, &command)?.map(|time| time.as_secs_f64() * 1e3);
+        println!(
+            "Hello from a class file: {ours:.1} ms, against {java:.1} ms for java: {:.2} times as long.",
+            ours / java
+        );
+
+        let names: Vec<_> = all.iter().map(|work| work.benchmark.name).collect();
+        let cpis = all.iter().map(|work| work.cycles_per_bytecode()).collect();
+        let svg = plot(
+            &names,
+            &[("Cycles per bytecode", cpis), ("The model's speed, as a multiple of Verilator's", ratios)],
+        )?;
+        std::fs::write(&self.plot, svg).with_context(|| format!("can't write {}", self.plot.display()))?;
+        eprintln!("cezve: wrote {}", self.plot.display());
+        Ok(0)
+    }
+}

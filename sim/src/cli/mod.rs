@@ -1,0 +1,88 @@
+//! The command line. Each subcommand returns the exit status.
+
+mod bench;
+mod diff;
+mod run;
+mod verilog;
+
+use anyhow::Result;
+use cezve::{Config, Ending, Machine, Program, read_config};
+use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
+
+const OUT_OF_CYCLES: u8 = 124;
+
+/// A Java processor: runs ordinary Java on a cycle-accurate model of it, or on its Verilog.
+#[derive(Parser)]
+#[command(version)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a Java program
+    Run(run::Options),
+    /// Run a program on two engines in lock step, and report the first difference
+    Diff(diff::Options),
+    /// Write the Verilog and, for a program, a testbench that runs it
+    Verilog(verilog::Options),
+    /// Measure cycles per bytecode, simulation speed and start-up
+    Bench(bench::Options),
+}
+
+impl Cli {
+    pub fn execute(self) -> Result<u8> {
+        match self.command {
+            Command::Run(options) => options.execute(),
+            Command::Diff(options) => options.execute(),
+            Command::Verilog(options) => options.execute(),
+            Command::Bench(options) => options.execute(),
+        }
+    }
+}
+
+#[derive(Args)]
+struct MachineOptions {
+    /// The machine's caches, folding, clock and memory, in TOML
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Build the firmware from your own copy of its Java sources
+    #[arg(long, value_name = "DIR")]
+    firmware: Option<PathBuf>,
+}
+
+impl MachineOptions {
+    fn config(&self) -> Result<Config> {
+        Ok(self.config.as_deref().map(read_config).transpose()?.unwrap_or_default())
+    }
+
+    fn machine(&self) -> Result<Machine> {
+        Machine::new(self.config()?, self.firmware.as_deref())
+    }
+}
+
+#[derive(Args)]
+struct ProgramWords {
+    /// As for java: [-cp PATH] [-Xmx16m] [-Xss64k] [-Dk=v] [-ea] (Main | Main.java | -jar app.jar) [ARGS...]
+    #[arg(value_name = "PROGRAM", trailing_var_arg = true, allow_hyphen_values = true)]
+    words: Vec<String>,
+}
+
+impl ProgramWords {
+    fn program(&self, machine: &Machine) -> Result<Program> {
+        Program::from_arguments(&self.words, &machine.jdk)
+    }
+}
+
+/// The command's status for an ending. As for any process, only a status's low byte counts.
+fn status_of(ending: Ending, max_cycles: Option<u64>) -> u8 {
+    match ending {
+        Ending::Exit(status) => status as u8,
+        Ending::OutOfCycles => {
+            eprintln!("cezve: stopped at --max-cycles {}, before the program's end", max_cycles.unwrap_or(u64::MAX));
+            OUT_OF_CYCLES
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The program's three standard streams.
+
+use std::cell::RefCell;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::rc::Rc;
+
+pub struct Console {
+    pub input: Box<dyn BufRead>,
+    pub output: Box<dyn Write>,
+    pub errors: Box<dyn Write>,
+}
+
+impl Console {
+    /// This process's own streams.
+    pub fn standard() -> Console {
+        Console {
+            input: Box::new(BufReader::new(io::stdin())),
+            output: Box::new(io::stdout()),
+            errors: Box::new(io::stderr()),
+        }
+    }
+
+    /// No input, and output that goes nowhere.
+    pub fn silent() -> Console {
+        Console { input: Box::new(io::empty()), output: Box::new(io::sink()), errors: Box::new(io::sink()) }
+    }
+
+    /// This console, and a silent one that reads the same input.
+    pub fn with_follower(self) -> [Console; 2] {
+        let shared = Rc::new(RefCell::new((self.input, Vec::new())));
+        let reader = || Box::new(BufReader::new(SharedInput { shared: shared.clone(), position: 0 }));
+        [Console { input: reader(), ..self }, Console { input: reader(), ..Console::silent() }]
+    }
+}
+
+struct SharedInput {
+    /// The source, and all that has been read from it.
+    shared: Rc<RefCell<(Box<dyn BufRead>, Vec<u8>)>>,
+    position: usize,
+}
+
+impl Read for SharedInput {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (source, seen) = &mut *self.shared.borrow_mut();
+        if self.position == seen.len() {
+            source.read_until(b'\n', seen)?;
+        }
+        let count = (&seen[self.position..]).read(buffer)?;
+        self.position += count;
+        Ok(count)
+    }
+}
+
+/// An output stream whose clones share what was written.
+#[derive(Clone, Default)]
+pub struct Captured(Rc<RefCell<Vec<u8>>>);
+
+impl Captured {
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.0.borrow()).into_owned()
+    }
+}
+
+impl Write for Captured {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

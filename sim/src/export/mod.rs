@@ -1,0 +1,112 @@
+//! Writes the Verilog, and a testbench that runs a program with no Rust and no JDK.
+
+use crate::host::{launch_reply, text};
+use crate::rtl::board_verilog;
+use crate::store::{ClassStore, reply_with};
+use crate::{Config, Console, Ending, EngineKind, Machine, Program, Run};
+use anyhow::{Context, Result};
+use cezve_classfile::{ClassFile, Constant};
+use cezve_cpu::engine::Segment;
+use cezve_cpu::mailbox::{DATA, EXIT, FIND_CLASS, LAUNCH, READ, WRITE};
+use std::collections::{HashSet, VecDeque};
+use std::fs;
+use std::path::Path;
+
+/// Beyond the classes that the trial run loads, the store takes those that they refer to, up to this size.
+const STORE_ROOM_WORDS: usize = (2 << 20) / 4;
+
+/// What the trial run showed.
+pub struct Trial {
+    pub ending: Ending,
+    pub cycles: u64,
+}
+
+fn write(folder: &Path, name: &str, text: &str) -> Result<()> {
+    let path = folder.join(name);
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::write(&path, text))
+        .with_context(|| format!("can't write {}", path.display()))
+}
+
+/// Writes `cezve.v`.
+pub fn write_design(folder: &Path, config: &Config) -> Result<()> {
+    write(folder, "cezve.v", &cezve_hdl::machine_verilog(config))
+}
+
+/// In words of 64 bits. The simulated chip reads zero where nothing was written, so runs of zeros are left out.
+fn memory_hex(image: &[Segment]) -> String {
+    let (mut hex, mut next) = (String::new(), u32::MAX);
+    for segment in image {
+        let words =
+            segment.bytes.as_chunks().0.iter().map(|bytes| u64::from_le_bytes(*bytes)).zip(segment.address / 8..);
+        for (word, index) in words.filter(|word| word.0 != 0) {
+            if index != next {
+                hex += &format!("@{index:x}\n");
+            }
+            hex += &format!("{word:016x}\n");
+            next = index + 1;
+        }
+    }
+    hex
+}
+
+fn referenced_classes(class_file: &[u8]) -> Vec<Vec<u8>> {
+    // A damaged class is the chip's to refuse.
+    let Ok(class) = ClassFile::parse(class_file) else { return Vec::new() };
+    let names = class.constants.iter().filter_map(|constant| match constant {
+        Constant::Class(name) => Some(class.constant(*name)),
+        _ => None,
+    });
+    names.filter_map(|name| if let Constant::Utf8(name) = name { Some(name.clone()) } else { None }).collect()
+}
+
+/// The words of `store.hex`, as the testbench describes them.
+fn store_words(machine: &Machine, program: &Program, requested: &[Vec<u8>]) -> Result<Vec<u32>> {
+    let mut store = ClassStore::open(&machine.jdk, program)?;
+    let mut words = [vec![0], launch_reply(program)].concat();
+    words[0] = words.len() as u32;
+    let (mut queue, mut seen) = (VecDeque::from(requested.to_vec()), HashSet::new());
+    while let Some(name) = queue.pop_front() {
+        let has_room = words.len() < STORE_ROOM_WORDS || requested.contains(&name);
+        if has_room && seen.insert(name.clone()) {
+            let class = store.find(&name)?;
+            let entry = [text(&name), reply_with(class.as_ref())].concat();
+            words.push((words.len() + 1 + entry.len()) as u32);
+            words.extend(entry);
+            queue.extend(class.iter().flat_map(|class| referenced_classes(&class.bytes)));
+        }
+    }
+    Ok(words)
+}
+
+/// Runs the program on the model to learn its classes, and writes `testbench.v` and the memory images.
+/// If the launcher refuses the program, nothing is written or returned.
+pub fn write_testbench(
+    folder: &Path,
+    machine: &Machine,
+    program: &Program,
+    console: Console,
+    max_cycles: u64,
+) -> Result<Option<Trial>> {
+    let mut run = Run::new(machine, EngineKind::Model, program, console)?;
+    let trial = Trial { ending: run.finish(Some(max_cycles))?, cycles: run.stats().cycles };
+    if run.mailbox.refused {
+        return Ok(None);
+    }
+    let words = store_words(machine, program, &run.mailbox.requested_classes)?;
+    let constants = [
+        ("STORE_WORDS", words.len() as u32),
+        ("DATA", DATA),
+        ("EXIT", EXIT),
+        ("WRITE", WRITE),
+        ("READ", READ),
+        ("FIND_CLASS", FIND_CLASS),
+        ("LAUNCH", LAUNCH),
+    ];
+    let constants = constants.map(|(name, value)| format!("  localparam {name} = 32'h{value:x};")).join("\n");
+    let testbench = include_str!("testbench.v").replace("`CONSTANTS", &constants);
+    write(folder, "testbench.v", &format!("{testbench}\n{}", board_verilog(&machine.config)))?;
+    write(folder, "memory.hex", &memory_hex(&machine.zygote))?;
+    write(folder, "store.hex", &words.iter().map(|word| format!("{word:08x}\n")).collect::<String>())?;
+    Ok(Some(trial))
+}

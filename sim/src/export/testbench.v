@@ -1,0 +1,126 @@
+// Runs a Java program on Cezve with nothing but a Verilog simulator. In this folder:
+//
+//   $ verilator --binary --top-module testbench testbench.v cezve.v && obj_dir/Vtestbench
+//   $ iverilog -o simulator testbench.v cezve.v && vvp simulator
+//
+// memory.hex is the SDRAM at reset. store.hex has the host's replies: at word 1 the one to LAUNCH, and from
+// the word that word 0 names, for each class: where the next one starts, its name, and the reply for it.
+module testbench;
+`CONSTANTS
+  localparam STDIN = 32'h8000_0000, STDOUT = 32'h8000_0001, STDERR = 32'h8000_0002;
+  // Room after the store, for a name being asked for or a line of input.
+  localparam SCRATCH_WORDS = 16385;
+
+  reg [31:0] store [0:STORE_WORDS + SCRATCH_WORDS - 1];
+  reg clock = 0, reset = 1, running = 1, exiting = 0, at_line_start = 1;
+  reg [31:0] reply = 0;
+  wire request, writes, retires;
+  wire [31:0] register, data;
+  wire [63:0] cycle;
+
+  board board (
+    .clock(clock), .reset(reset), .cycle(cycle), .trace_retires(retires),
+    .mailbox_request(request), .mailbox_writes(writes), .mailbox_register(register), .mailbox_data(data),
+    .mailbox_reply(reply),
+    .trace_activity(), .trace_pc(), .trace_routine(), .trace_folded(), .trace_fault(), .trace_sp(), .trace_writes(),
+    .trace_position(), .trace_result(), .trace_stores(), .trace_address(), .trace_data(),
+    .transfer_valid(), .transfer_is_write(), .transfer_address(), .transfer_data()
+  );
+
+  // The request in progress, how many of its words have come, and the next word of the last reply.
+  integer command = 0, received = 0, replying = 0;
+  integer stream = 0, length = 0, status = 0;
+
+  task print_word;
+    integer index;
+    for (index = 0; index < 4 && length > 0; index = index + 1) begin
+      $fwrite(stream == 2 ? STDERR : STDOUT, "%c", data[8 * index +: 8]);
+      if (stream != 2) at_line_start = data[8 * index +: 8] == "\n";
+      length = length - 1;
+    end
+  endtask
+
+  task read_line;
+    integer count, character, input_file;
+    begin
+      $fflush;
+      input_file = STDIN;
+      character = 0;
+      for (count = 0; count < data && count < 4 * (SCRATCH_WORDS - 1) && character != 10 && character >= 0;
+           count = count + (character >= 0 ? 1 : 0)) begin
+        character = $fgetc(input_file);
+        if (count % 4 == 0) store[STORE_WORDS + 1 + count / 4] = 0;
+        if (character >= 0) store[STORE_WORDS + 1 + count / 4][8 * (count % 4) +: 8] = character[7:0];
+      end
+      store[STORE_WORDS] = count;
+      replying = STORE_WORDS;
+    end
+  endtask
+
+  task find_class;
+    integer entry, index;
+    begin
+      replying = 0;
+      for (entry = store[0]; entry < STORE_WORDS && replying == 0; entry = store[entry]) begin
+        index = 0;
+        while (index < received && store[entry + 1 + index] == store[STORE_WORDS + index]) index = index + 1;
+        if (index == received) replying = entry + 1 + received;
+      end
+      if (replying == 0) begin
+        $fwrite(STDERR, "testbench: store.hex lacks the class ");
+        for (index = 0; index < store[STORE_WORDS]; index = index + 1)
+          $fwrite(STDERR, "%c", store[STORE_WORDS + 1 + index / 4][8 * (index % 4) +: 8]);
+        $fwrite(STDERR, ".\nRun `cezve verilog` again, and give it the standard input that this run had.\n");
+        $fatal(1);
+      end
+    end
+  endtask
+
+  task receive;
+    reg is_complete;
+    begin
+      is_complete = 0;
+      if (received == 0) command = data;
+      case (command)
+        LAUNCH: begin replying = 1; is_complete = 1; end
+        EXIT: if (received == 1) begin status = data; exiting = 1; is_complete = 1; end
+        READ: if (received == 1) begin read_line; is_complete = 1; end
+        WRITE: begin
+          if (received == 1) stream = data;
+          else if (received == 2) length = data;
+          else if (received > 2) print_word;
+          is_complete = received >= 2 && length == 0;
+        end
+        FIND_CLASS: if (received > 0) begin
+          store[STORE_WORDS + received - 1] = data;
+          is_complete = 4 * (received - 1) >= store[STORE_WORDS];
+          if (is_complete) find_class;
+        end
+        default: $fatal(1, "testbench: unknown request %0d", command);
+      endcase
+      received = is_complete ? 0 : received + 1;
+    end
+  endtask
+
+  initial begin
+    $readmemh("memory.hex", board.sdram.words);
+    $readmemh("store.hex", store, 0, STORE_WORDS - 1);
+    while (running) begin
+      #1 clock = 1;
+      #1 clock = 0;
+      reset = 0;
+      running = !(exiting && retires);
+      if (request && register == DATA) begin
+        if (writes) receive;
+        else begin
+          reply = store[replying];
+          replying = replying + 1;
+        end
+      end
+    end
+    if (!at_line_start) $fwrite(STDOUT, "\n");
+    $fflush;
+    if (status != 0) $fwrite(STDERR, "testbench: the program's exit status is %0d\n", status);
+    $fwrite(STDOUT, "cycles: %0d\n", cycle + 1);
+  end
+endmodule

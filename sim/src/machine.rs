@@ -1,0 +1,56 @@
+//! A configured machine with its zygote, from which engines start.
+
+use crate::rtl::Rtl;
+use crate::{UsageError, zygote};
+use anyhow::Result;
+use cezve_classfile::jdk::Jdk;
+use cezve_cpu::config::Config;
+use cezve_cpu::engine::{Engine, Segment};
+use cezve_cpu::model::Model;
+use cezve_firmware::Sources;
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum EngineKind {
+    /// The cycle-accurate model
+    Model,
+    /// The emitted Verilog, compiled by Verilator
+    Rtl,
+}
+
+pub struct Machine {
+    pub config: Config,
+    pub jdk: Jdk,
+    /// Memory at reset.
+    pub zygote: Vec<Segment>,
+}
+
+/// Reads and checks a configuration in TOML.
+pub fn read_config(path: &Path) -> Result<Config, UsageError> {
+    let refuse =
+        |cause: &dyn std::fmt::Display| UsageError(format!("{}: {}", path.display(), cause.to_string().trim_end()));
+    let text = std::fs::read_to_string(path).map_err(|cause| refuse(&cause))?;
+    let config: Config = toml::from_str(&text).map_err(|cause| refuse(&cause))?;
+    config.validate().map_err(|cause| refuse(&cause))?;
+    Ok(config)
+}
+
+impl Machine {
+    /// Finds the JDK, and builds the zygote unless it is cached. `firmware` is a folder of the user's sources.
+    pub fn new(config: Config, firmware: Option<&Path>) -> Result<Machine> {
+        config.validate().map_err(|cause| UsageError(cause.to_string()))?;
+        let jdk = Jdk::find().map_err(|cause| UsageError(cause.to_string()))?;
+        let sources = firmware.map_or_else(|| Ok(Sources::embedded()), Sources::read);
+        let sources = sources.map_err(|cause| UsageError(format!("--firmware: {cause}")))?;
+        let zygote = zygote::get(&sources, &jdk, &config)?;
+        Ok(Machine { config, jdk, zygote })
+    }
+
+    /// An engine at reset.
+    pub fn engine(&self, kind: EngineKind) -> Result<Box<dyn Engine>> {
+        Ok(match kind {
+            EngineKind::Model => Box::new(Model::new(&self.config, &self.zygote)),
+            EngineKind::Rtl => Box::new(Rtl::new(&self.config, &self.zygote)?),
+        })
+    }
+}

@@ -1,0 +1,166 @@
+//! The `rtl` engine: the emitted Verilog, compiled by Verilator and loaded as a library.
+
+mod build;
+
+pub use build::board_verilog;
+
+use anyhow::Result;
+use cezve_cpu::config::Config;
+use cezve_cpu::control::{Activity, Fault};
+use cezve_cpu::engine::*;
+use cezve_cpu::group::bytecodes_retired;
+use cezve_cpu::layout::IO_BASE;
+use cezve_cpu::microcode::ROUTINES;
+use libloading::Library;
+use std::ffi::c_void;
+
+// These three mirror `harness.cpp`.
+
+#[repr(C)]
+struct Sample {
+    cycle: u64,
+    result: u64,
+    pc: u32,
+    sp: u32,
+    position: u32,
+    address: u32,
+    data: u32,
+    transfer_address: u32,
+    transfer_data: u32,
+    routine: u16,
+    fault: u8,
+    retires: bool,
+    folded: bool,
+    writes: bool,
+    stores: bool,
+    transfers: bool,
+    transfer_is_write: bool,
+}
+
+#[repr(C)]
+struct Totals {
+    cycle: u64,
+    program_cycles: u64,
+    cycles: [u64; 16],
+    episodes: [u64; 16],
+    retirements: [[[[u64; 16]; 2]; 512]; 2],
+}
+
+#[repr(C)]
+struct Callbacks<'a, 'b> {
+    context: &'a mut Listeners<'b>,
+    access: extern "C" fn(&mut Listeners, &Totals, u32, bool, &mut u32) -> bool,
+    observe: Option<extern "C" fn(&mut Listeners, &Sample)>,
+}
+
+struct Listeners<'a> {
+    host: &'a mut dyn Host,
+    events: Option<&'a mut Vec<Event>>,
+    /// By the group that has yet to retire.
+    written: Option<SlotWrite>,
+    stored: Option<Store>,
+}
+
+extern "C" fn access(listeners: &mut Listeners, totals: &Totals, address: u32, writes: bool, data: &mut u32) -> bool {
+    let at = Moment { cycle: totals.cycle, program_cycles: totals.program_cycles };
+    let register = address & (IO_BASE | 0xc);
+    if writes {
+        return listeners.host.write(register, *data, at).is_break();
+    }
+    *data = listeners.host.read(register, at);
+    false
+}
+
+extern "C" fn observe(listeners: &mut Listeners, sample: &Sample) {
+    let Listeners { events: Some(events), written, stored, .. } = listeners else { return };
+    let cycle = sample.cycle;
+    if sample.transfers {
+        let (address, value, is_write) = (sample.transfer_address, sample.transfer_data, sample.transfer_is_write);
+        events.push(Event::Transfer(Transfer { cycle, address, value, is_write }));
+    }
+    if sample.writes {
+        *written = Some(SlotWrite {
+            index: sample.position,
+            value: sample.result as u32,
+            is_reference: sample.result >> 32 != 0,
+        });
+    }
+    if sample.stores {
+        *stored = Some(Store { address: sample.address, value: sample.data });
+    }
+    if sample.retires {
+        events.push(Event::Retirement(Retirement {
+            cycle,
+            pc: sample.pc,
+            routine: sample.routine,
+            folded: sample.folded,
+            fault: Fault::ALL[usize::from(sample.fault) % Fault::ALL.len()],
+            stack_pointer: sample.sp,
+            written: written.take(),
+            stored: stored.take(),
+        }));
+    }
+}
+
+type Harness = *mut c_void;
+
+pub struct Rtl {
+    harness: Harness,
+    run: unsafe extern "C" fn(Harness, u64, &mut Callbacks),
+    totals: unsafe extern "C" fn(Harness) -> *const Totals,
+    destroy: unsafe extern "C" fn(Harness),
+}
+
+impl Rtl {
+    pub fn new(config: &Config, image: &[Segment]) -> Result<Rtl> {
+        let path = build::library(config)?;
+        // SAFETY: the library is built from `harness.cpp`, whose functions have these types. It is never
+        // unloaded, and its memory is as large as the configuration's.
+        unsafe {
+            let library = Box::leak(Box::new(Library::new(path)?));
+            let (run, totals, destroy) =
+                (*library.get(b"cezve_run")?, *library.get(b"cezve_totals")?, *library.get(b"cezve_destroy")?);
+            let harness = library.get::<unsafe extern "C" fn() -> Harness>(b"cezve_create")?();
+            let memory = library.get::<unsafe extern "C" fn(Harness) -> *mut u8>(b"cezve_memory")?(harness);
+            let memory = std::slice::from_raw_parts_mut(memory, config.memory_bytes() as usize);
+            image.iter().for_each(|segment| segment.copy_into(memory));
+            Ok(Rtl { harness, run, totals, destroy })
+        }
+    }
+}
+
+impl Drop for Rtl {
+    fn drop(&mut self) {
+        // SAFETY: the harness is alive, and not used again.
+        unsafe { (self.destroy)(self.harness) }
+    }
+}
+
+impl Engine for Rtl {
+    fn run(&mut self, host: &mut dyn Host, until: u64, events: Option<&mut Vec<Event>>) {
+        let observe = events.is_some().then_some(observe as _);
+        let context = &mut Listeners { host, events, written: None, stored: None };
+        // SAFETY: the harness is alive, and keeps no pointer to the callbacks.
+        unsafe { (self.run)(self.harness, until, &mut Callbacks { context, access, observe }) }
+    }
+
+    fn counters(&self) -> Counters {
+        // SAFETY: the totals are part of the harness, which is not running.
+        let totals = unsafe { &*(self.totals)(self.harness) };
+        let mut counters = Counters {
+            now: Moment { cycle: totals.cycle, program_cycles: totals.program_cycles },
+            activities: std::array::from_fn(|activity| totals.cycles[activity]),
+            data_cache_misses: totals.episodes[Activity::DataCache as usize],
+            ..Counters::default()
+        };
+        for (routine, folded) in (0..ROUTINES.len()).flat_map(|routine| [(routine, false), (routine, true)]) {
+            for &fault in Fault::ALL {
+                let [program, firmware] =
+                    totals.retirements.each_ref().map(|all| all[routine][usize::from(folded)][fault as usize]);
+                counters.bytecodes += program * u64::from(bytecodes_retired(routine, folded, fault));
+                counters.faults[fault as usize] += if fault == Fault::None { 0 } else { program + firmware };
+            }
+        }
+        counters
+    }
+}

@@ -1,0 +1,60 @@
+//! Compiles a source file with the JDK's javac, and finds its main class as `java Main.java` does.
+
+use anyhow::{Context, Result};
+use cezve_classfile::ClassFile;
+use cezve_classfile::class_path::expand_wildcards;
+use cezve_classfile::jdk::Jdk;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// The folder that holds the file's package, where the program's other sources are looked for.
+fn source_root(file: &Path, text: &str) -> PathBuf {
+    let package = text.lines().find_map(|line| line.trim().strip_prefix("package ")?.split(';').next());
+    let folders: PathBuf = package.unwrap_or_default().split('.').map(str::trim).collect();
+    let folder = file.parent().unwrap_or(file);
+    let depth = if folder.ends_with(&folders) { folders.components().count() } else { 0 };
+    folder.ancestors().nth(depth).unwrap_or(folder).into()
+}
+
+/// The first source line with code, by which classes are put in their order of declaration.
+fn first_line(class: &ClassFile) -> Option<u16> {
+    let tables = class.methods.iter().filter_map(|method| {
+        let code = class.code(method).ok()??;
+        class.attribute(&code.attributes, "LineNumberTable").map(|table| table[2..].to_vec())
+    });
+    tables.flat_map(|rows| rows.chunks(4).map(|row| u16::from_be_bytes([row[2], row[3]])).min()).min()
+}
+
+/// The file's first class if that declares `main`, or else the one named after the file.
+fn main_class(file: &Path, classes: &[ClassFile]) -> Result<String> {
+    let is_from_file = |class: &&ClassFile| {
+        let source = class.attribute(&class.attributes, "SourceFile").and_then(|index| index.try_into().ok());
+        let source = source.and_then(|index| class.text(u16::from_be_bytes(index)).ok());
+        class.attribute(&class.attributes, "NestHost").is_none() && source.is_some_and(|name| file.ends_with(&*name))
+    };
+    let mut declared: Vec<_> = classes.iter().filter(is_from_file).collect();
+    declared.sort_by_key(|class| first_line(class).unwrap_or(u16::MAX));
+    let first = declared.first().with_context(|| format!("{} declares no class", file.display()))?;
+    let has_main = first.methods.iter().any(|method| first.text(method.name).is_ok_and(|name| name == "main"));
+    let namesake =
+        declared.iter().find(|class| class.name().is_ok_and(|name| Path::new(&*name).file_name() == file.file_stem()));
+    Ok(namesake.filter(|_| !has_main).unwrap_or(first).name()?.into())
+}
+
+/// The main class's name, and all class files by name.
+pub fn compile(file: &Path, class_path: &[PathBuf], jdk: &Jdk) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
+    let text = std::fs::read(file).with_context(|| format!("can't read {}", file.display()))?;
+    let root = source_root(&std::path::absolute(file)?, &String::from_utf8_lossy(&text));
+    let class_path = std::env::join_paths(expand_wildcards(class_path))?;
+    // A name that starts with @ would be taken for a file of options.
+    let argument = if file.to_string_lossy().starts_with('@') { Path::new(".").join(file) } else { file.into() };
+    let compiled = jdk.compile(|javac| {
+        // The last option lets a public class differ from its file's name.
+        javac.args(["-nowarn", "-Xlint:none", "-Xprefer:source", "-XDsourceLauncher"]);
+        javac.arg("-sourcepath").arg(root).arg("-cp").arg(class_path).arg(argument);
+    });
+    let classes = compiled.with_context(|| format!("can't compile {}", file.display()))?;
+    let parsed = classes.iter().map(|bytes| ClassFile::parse(bytes)).collect::<Result<Vec<_>, _>>()?;
+    let names = parsed.iter().map(|class| class.name().map(String::from)).collect::<Result<Vec<_>, _>>()?;
+    Ok((main_class(file, &parsed)?, names.into_iter().zip(classes).collect()))
+}

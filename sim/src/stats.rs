@@ -1,0 +1,99 @@
+//! What `--stats` reports.
+
+use cezve_cpu::config::Config;
+use cezve_cpu::control::{Activity, Fault};
+use cezve_cpu::engine::{Counters, Moment};
+use cezve_cpu::mailbox::Phase;
+use cezve_cpu::snake_case;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// Divides time among the phases that the firmware announces.
+#[derive(Clone, Default)]
+pub struct PhaseLog {
+    current: usize,
+    since: Moment,
+    cycles: [u64; Phase::ALL.len()],
+    gc: Collections,
+}
+
+impl PhaseLog {
+    pub fn enter(&mut self, phase: u32, at: Moment) {
+        let elapsed = at.cycle - self.since.cycle;
+        if self.current == Phase::Program as usize {
+            let in_program = at.program_cycles - self.since.program_cycles;
+            self.cycles[Phase::Program as usize] += in_program;
+            self.cycles[Phase::Trap as usize] += elapsed - in_program;
+        } else {
+            self.cycles[self.current] += elapsed;
+        }
+        if self.current == Phase::Gc as usize {
+            self.gc.major += 1;
+            self.gc.max_pause_cycles = self.gc.max_pause_cycles.max(elapsed);
+        }
+        (self.current, self.since) = (phase as usize % Phase::ALL.len(), at);
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Collections {
+    pub minor: u64,
+    pub major: u64,
+    pub max_pause_cycles: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct CacheMisses {
+    pub instruction: u64,
+    pub data: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct StackCache {
+    pub spills: u64,
+    pub fills: u64,
+}
+
+/// A run's figures. They are the same on every engine; `docs/command.md` defines them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Stats {
+    pub cycles: u64,
+    pub bytecodes: u64,
+    pub phases: BTreeMap<String, u64>,
+    pub classes_loaded: u64,
+    pub gc: Collections,
+    pub cache_misses: CacheMisses,
+    pub stack_cache: StackCache,
+    pub micro_ops: u64,
+    pub stall_cycles: BTreeMap<String, u64>,
+    pub config: Config,
+    pub jdk: String,
+}
+
+impl Stats {
+    pub(crate) fn new(
+        counters: &Counters,
+        phases: &PhaseLog,
+        classes_loaded: u64,
+        config: &Config,
+        jdk: &str,
+    ) -> Stats {
+        let mut log = phases.clone();
+        log.enter(Phase::Program as u32, counters.now);
+        let stalls = Activity::ALL.iter().zip(counters.activities).filter(|stall| *stall.0 != Activity::Execute);
+        let faults = |fault: Fault| counters.faults[fault as usize];
+        Stats {
+            cycles: counters.now.cycle,
+            bytecodes: counters.bytecodes,
+            phases: Phase::ALL.iter().map(snake_case).zip(log.cycles).collect(),
+            classes_loaded,
+            gc: log.gc,
+            cache_misses: CacheMisses { instruction: faults(Fault::Fetch), data: counters.data_cache_misses },
+            stack_cache: StackCache { spills: faults(Fault::Spill), fills: faults(Fault::Fill) },
+            micro_ops: counters.activities[Activity::Execute as usize],
+            stall_cycles: stalls.map(|(cause, cycles)| (snake_case(cause), cycles)).collect(),
+            config: config.clone(),
+            jdk: jdk.into(),
+        }
+    }
+}
