@@ -97,6 +97,16 @@ impl Assembler {
         self.class.fields.push(field);
     }
 
+    pub fn implement(&mut self, interface: &str) {
+        let index = self.class_constant(interface);
+        self.class.interfaces.push(index);
+    }
+
+    pub fn abstract_method(&mut self, access: u16, name: &str, descriptor: &str) {
+        let method = self.member(access, name, descriptor);
+        self.class.methods.push(method);
+    }
+
     /// Adds a method with `[max_stack, max_locals]`.
     pub fn method(
         &mut self,

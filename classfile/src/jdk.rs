@@ -9,7 +9,7 @@ pub const FEATURE_VERSION: &str = "25";
 
 #[derive(Debug, thiserror::Error)]
 pub enum JdkError {
-    #[error("no JDK {FEATURE_VERSION} found{}. Install one and set JAVA_HOME to it", describe(.0))]
+    #[error("no JDK {FEATURE_VERSION} found{}. Install one and set {} to it", describe(.0), variable())]
     Missing(Vec<String>),
     #[error("can't read the JDK's classes in {path}: {cause}. Install the JDK again")]
     Image { path: PathBuf, cause: String },
@@ -21,6 +21,10 @@ pub enum CompileError {
     Rejected(String),
     #[error("can't run javac")]
     Io(#[from] io::Error),
+}
+
+fn variable() -> &'static str {
+    if env::var_os("CEZVE_JDK").is_some() { "CEZVE_JDK" } else { "JAVA_HOME" }
 }
 
 fn describe(rejected: &[String]) -> String {

@@ -78,7 +78,9 @@ macro_rules! for_each_control_enum {
                 ShlLong, ShrLong, UshrLong,
                 /// What moves into the other word.
                 ShlCarry, ShrCarry, UshrCarry,
-                ToByte, ToChar, ToShort, SwapBytes,
+                /// Narrows A to the type that B has from `NARROWING_SHIFT` up.
+                Narrow,
+                SwapBytes,
                 TagOf,
                 Address,
                 /// These four are late: the next micro-op can't use the result.

@@ -58,8 +58,14 @@ crate::constants! { LAYOUT:
     SHAPE_REACH_SHIFT = 24;
     /// The reach counts units of 2 to this power slots.
     REACH_UNIT_SHIFT = 9;
-    /// Bytes before a method's entry: the address of its class's resolved constants.
+    /// Bytes before a method's entry: the address of its class's resolved constants. Bits that addresses
+    /// ignore hold the `NARROW_` type to which `ireturn` narrows its result.
     CODE_CONSTANTS = 8;
+    NARROWING_SHIFT = 28;
+    NARROW_BOOLEAN = 1;
+    NARROW_BYTE = 2;
+    NARROW_CHAR = 3;
+    NARROW_SHORT = 4;
 
     /// A frame is arguments, link, other locals, operands. The frame pointer is the link's first slot.
     LINK_RETURN = 0;

@@ -31,6 +31,11 @@ named_constants! {
     ARGUMENTS_AT: usize = layout::FRAME_ARGUMENTS_SHIFT;
     IO_BIT: usize = layout::IO_BASE.ilog2();
     BOOLEAN_ARRAY_BIT: usize = layout::BOOLEAN_ARRAY.ilog2();
+    NARROWING_SHIFT: usize = layout::NARROWING_SHIFT;
+    NARROW_BOOLEAN: u64 = layout::NARROW_BOOLEAN;
+    NARROW_BYTE: u64 = layout::NARROW_BYTE;
+    NARROW_CHAR: u64 = layout::NARROW_CHAR;
+    NARROW_SHORT: u64 = layout::NARROW_SHORT;
     ARGUMENTS_SHIFT: u64 = layout::FRAME_ARGUMENTS_SHIFT;
     REACH_UNIT_SHIFT: u64 = layout::REACH_UNIT_SHIFT;
     SLOT_ADDRESS_SHIFT: u64 = layout::SLOT_BYTES.ilog2();

@@ -27,21 +27,25 @@ impl Console {
 
     /// This console, and a silent one that reads the same input.
     pub fn with_follower(self) -> [Console; 2] {
-        let shared = Rc::new(RefCell::new((self.input, Vec::new())));
+        let shared = Rc::new(RefCell::new(RecordedInput { source: self.input, seen: Vec::new() }));
         let reader = || Box::new(BufReader::new(SharedInput { shared: shared.clone(), position: 0 }));
         [Console { input: reader(), ..self }, Console { input: reader(), ..Console::silent() }]
     }
 }
 
+struct RecordedInput {
+    source: Box<dyn BufRead>,
+    seen: Vec<u8>,
+}
+
 struct SharedInput {
-    /// The source, and all that has been read from it.
-    shared: Rc<RefCell<(Box<dyn BufRead>, Vec<u8>)>>,
+    shared: Rc<RefCell<RecordedInput>>,
     position: usize,
 }
 
 impl Read for SharedInput {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (source, seen) = &mut *self.shared.borrow_mut();
+        let RecordedInput { source, seen } = &mut *self.shared.borrow_mut();
         if self.position == seen.len() {
             source.read_until(b'\n', seen)?;
         }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use cezve_classfile::ClassFile;
 use cezve_classfile::class_path::expand_wildcards;
-use cezve_classfile::jdk::Jdk;
+use cezve_classfile::jdk::{CompileError, Jdk};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -41,20 +41,39 @@ fn main_class(file: &Path, classes: &[ClassFile]) -> Result<String> {
     Ok(namesake.filter(|_| !has_main).unwrap_or(first).name()?.into())
 }
 
+/// The file name that javac demands for a public class. `java` makes no such demand.
+fn required_name<T>(compiled: &Result<T, CompileError>) -> Option<String> {
+    let Err(CompileError::Rejected(lines)) = compiled else { return None };
+    Some(lines.split_once("should be declared in a file named ")?.1.lines().next()?.into())
+}
+
 /// The main class's name, and all class files by name.
 pub fn compile(file: &Path, class_path: &[PathBuf], jdk: &Jdk) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
     let text = std::fs::read(file).with_context(|| format!("can't read {}", file.display()))?;
     let root = source_root(&std::path::absolute(file)?, &String::from_utf8_lossy(&text));
     let class_path = std::env::join_paths(expand_wildcards(class_path))?;
-    // A name that starts with @ would be taken for a file of options.
-    let argument = if file.to_string_lossy().starts_with('@') { Path::new(".").join(file) } else { file.into() };
-    let compiled = jdk.compile(|javac| {
-        // The last option lets a public class differ from its file's name.
-        javac.args(["-nowarn", "-Xlint:none", "-Xprefer:source", "-XDsourceLauncher"]);
-        javac.arg("-sourcepath").arg(root).arg("-cp").arg(class_path).arg(argument);
-    });
+    let javac = |file: &Path| {
+        // A name that starts with @ would be taken for a file of options.
+        let argument = if file.to_string_lossy().starts_with('@') { Path::new(".").join(file) } else { file.into() };
+        jdk.compile(|javac| {
+            javac.args(["-nowarn", "-Xlint:none", "-Xprefer:source", "-sourcepath"]).arg(&root);
+            javac.arg("-cp").arg(&class_path).arg(argument);
+        })
+    };
+    let mut compiled = javac(file);
+    let scratch = tempfile::tempdir()?;
+    let renamed = required_name(&compiled).map(|name| scratch.path().join(name));
+    if let Some(copy) = &renamed {
+        std::fs::write(copy, &text)?;
+        compiled = javac(copy).map_err(|error| match error {
+            CompileError::Rejected(lines) => {
+                CompileError::Rejected(lines.replace(&*copy.to_string_lossy(), &file.to_string_lossy()))
+            }
+            other => other,
+        });
+    }
     let classes = compiled.with_context(|| format!("can't compile {}", file.display()))?;
     let parsed = classes.iter().map(|bytes| ClassFile::parse(bytes)).collect::<Result<Vec<_>, _>>()?;
     let names = parsed.iter().map(|class| class.name().map(String::from)).collect::<Result<Vec<_>, _>>()?;
-    Ok((main_class(file, &parsed)?, names.into_iter().zip(classes).collect()))
+    Ok((main_class(renamed.as_deref().unwrap_or(file), &parsed)?, names.into_iter().zip(classes).collect()))
 }

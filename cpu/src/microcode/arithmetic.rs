@@ -3,9 +3,15 @@
 use super::uop::*;
 use super::{Routine, routine};
 use crate::control::Alu;
+use crate::layout::NARROWING_SHIFT;
 
-pub const fn unary(alu: Alu) -> Routine {
-    routine(0, &[compute(TOP, alu, TOP, ZERO)])
+/// Narrows the top slot to a `NARROW_` type.
+pub const fn narrowed(destination: Operand, to: u32) -> Uop {
+    compute(destination, Alu::Narrow, TOP, high_literal((to << NARROWING_SHIFT >> 16) as u16))
+}
+
+pub const fn narrow(to: u32) -> Routine {
+    routine(0, &[narrowed(TOP, to)])
 }
 
 pub const fn binary(alu: Alu) -> Routine {

@@ -81,6 +81,13 @@ pub const fn leave(results: i16) -> Routine {
     )
 }
 
+/// Narrows the result to the method's type.
+pub const LEAVE_NARROWING: Routine = {
+    let mut narrowing = leave(1);
+    narrowing.steps[2] = compute(slot(Place::Arguments, 0), Alu::Narrow, TOP, link(LINK_CONSTANTS));
+    narrowing
+};
+
 /// address, frame, stack pointer →, continuing there. The stack cache forgets the slots above.
 pub const RESUME: Routine = {
     let (low, sign) = (stack(0), stack(1));

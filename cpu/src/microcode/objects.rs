@@ -1,5 +1,6 @@
 //! Routines for fields, arrays, constants, allocation and type checks.
 
+use super::arithmetic::narrowed;
 use super::flow::jump;
 use super::uop::*;
 use super::{Routine, routine};
@@ -23,8 +24,8 @@ pub const PUT_STATIC: Routine = routine(-1, &[to_pool(TOP)]);
 pub const PUT_STATIC_PAIR: Routine = routine(-2, &[to_pool(stack(-2)), to_pool(TOP).plus(4)]);
 
 /// A static takes a whole word whatever its type, so it is narrowed on the way in.
-pub const fn put_static_narrowed(alu: Alu) -> Routine {
-    routine(-1, &[compute(stack(0), alu, TOP, literal(1)), to_pool(stack(0))])
+pub const fn put_static_narrowed(to: u32) -> Routine {
+    routine(-1, &[narrowed(stack(0), to), to_pool(stack(0))])
 }
 
 const fn constant(destination: Operand, index: Displacement) -> Uop {
@@ -53,10 +54,8 @@ pub const fn put_field(access: Access) -> Routine {
     routine(-2, &[in_field(store(access, stack(-2), TOP))])
 }
 
-pub const PUT_FIELD_BOOLEAN: Routine = routine(
-    -2,
-    &[compute(stack(0), Alu::And, TOP, literal(1)), in_field(store(Access::StoreByte, stack(-2), stack(0)))],
-);
+pub const PUT_FIELD_BOOLEAN: Routine =
+    routine(-2, &[narrowed(stack(0), NARROW_BOOLEAN), in_field(store(Access::StoreByte, stack(-2), stack(0)))]);
 
 pub const PUT_FIELD_PAIR: Routine = routine(
     -3,

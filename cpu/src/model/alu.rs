@@ -1,6 +1,7 @@
 //! What the ALU and the comparator compute.
 
 use crate::control::{Alu, Condition};
+use crate::layout::{NARROW_BOOLEAN, NARROW_BYTE, NARROW_CHAR, NARROW_SHORT, NARROWING_SHIFT};
 
 /// What an `Add` or `Sub` leaves for the upper word of a long.
 #[derive(Clone, Copy, Default)]
@@ -44,9 +45,13 @@ pub fn compute(alu: Alu, a: u32, b: u32, low: &mut LowWord) -> u32 {
         Alu::ShrCarry => (signed_upper >> distance) as u32,
         Alu::UshrLong => (upper >> distance >> 32) as u32,
         Alu::UshrCarry => (upper >> distance) as u32,
-        Alu::ToByte => a as i8 as u32,
-        Alu::ToChar => a as u16 as u32,
-        Alu::ToShort => a as i16 as u32,
+        Alu::Narrow => match b >> NARROWING_SHIFT {
+            NARROW_BOOLEAN => a & 1,
+            NARROW_BYTE => a as i8 as u32,
+            NARROW_CHAR => a as u16 as u32,
+            NARROW_SHORT => a as i16 as u32,
+            _ => a,
+        },
         Alu::SwapBytes => a.swap_bytes(),
         Alu::Mul => a.wrapping_mul(b),
         Alu::MulHigh => ((u64::from(a) * u64::from(b)) >> 32) as u32,

@@ -130,6 +130,7 @@ impl State {
 
     /// Runs groups until one faults or needs a closer look. The first has had that look.
     #[inline(never)]
+    #[expect(clippy::erasing_op, clippy::eq_op, reason = "`seq!` counts from 0")]
     fn run_calm_groups<const OBSERVED: bool>(&mut self, host: &mut dyn Host, saved: &mut Registers) -> Fault {
         let mut registers = *saved;
         let mut group = *self.instruction_cache.group(registers.pc);
@@ -154,6 +155,7 @@ impl State {
     }
 
     #[inline(never)]
+    #[expect(clippy::identity_op, reason = "`seq!` counts from 0")]
     fn recover<const OBSERVED: bool>(&mut self, host: &mut dyn Host, registers: &mut Registers, pending: Pending) {
         const { assert!(Fault::ALL.len() == 11) };
         self.stall(&mut registers.cycle, Activity::Flush, FLUSH_PENALTY - 1);

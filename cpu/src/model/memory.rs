@@ -115,7 +115,7 @@ impl State {
         let activity = if address & IO_BASE != 0 {
             let write = access.stores().then_some(value);
             let (read, acknowledged) =
-                self.device(host, start + REQUEST_DELAY, line * LINE_BYTES + (address % LINE_BYTES & !3), write);
+                self.device(host, start + REQUEST_DELAY, address & (IO_BASE | ADDRESS_MASK) & !3, write);
             (device_value, last) = (Some(read), acknowledged);
             Activity::Device
         } else {

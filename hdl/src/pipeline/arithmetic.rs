@@ -114,6 +114,8 @@ pub struct Arithmetic {
     carry_in: Signal<Local, Bit>,
     sum: Signal<Local, Bits<34>>,
     order: Signal<Local, Word>,
+    narrowing: Signal<Local, Bits<4>>,
+    narrowed: Signal<Local, Word>,
 }
 
 impl Logic for Arithmetic {
@@ -147,6 +149,19 @@ impl Logic for Arithmetic {
             self.order.next = bit_cast::<32, 1>((!self.comparator.equal.val() || !self.low_equal.q.val()).into());
         }
 
+        self.narrowing.next = self.b.val().get_bits::<4>(NARROWING_SHIFT);
+        if self.narrowing.val() == NARROW_BOOLEAN {
+            self.narrowed.next = self.left.val() & 1;
+        } else if self.narrowing.val() == NARROW_BYTE {
+            self.narrowed.next = bits_from_signed::<32, _>(signed_cast(self.left.val().get_bits::<8>(0)));
+        } else if self.narrowing.val() == NARROW_CHAR {
+            self.narrowed.next = self.left.val() & 0xffff;
+        } else if self.narrowing.val() == NARROW_SHORT {
+            self.narrowed.next = bits_from_signed::<32, _>(signed_cast(self.left.val().get_bits::<16>(0)));
+        } else {
+            self.narrowed.next = self.left.val();
+        }
+
         match self.alu.val() {
             Alu::PassA => self.result.next = self.left.val(),
             Alu::Div => self.result.next = self.left.val(),
@@ -163,11 +178,7 @@ impl Logic for Arithmetic {
             Alu::AtLeast => {
                 self.result.next = bits_from_signed::<32, 1>(signed_cast((!self.comparator.below.val()).into()))
             }
-            Alu::ToByte => self.result.next = bits_from_signed::<32, _>(signed_cast(self.left.val().get_bits::<8>(0))),
-            Alu::ToChar => self.result.next = self.left.val() & 0xffff,
-            Alu::ToShort => {
-                self.result.next = bits_from_signed::<32, _>(signed_cast(self.left.val().get_bits::<16>(0)))
-            }
+            Alu::Narrow => self.result.next = self.narrowed.val(),
             Alu::SwapBytes => {
                 self.result.next = (self.left.val() << 24)
                     | ((self.left.val() & 0xff00) << 8)

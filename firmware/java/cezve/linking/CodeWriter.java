@@ -58,7 +58,7 @@ final class CodeWriter {
 
     static void returnResultOf(Method method) {
         int slots = Descriptors.slots(method.descriptor.at(Descriptors.resultPosition(method.descriptor)));
-        emit(slots == 0 ? Op.RETURN : slots == 1 ? Op.IRETURN : Op.LRETURN);
+        emit(slots == 0 ? Op.RETURN : slots == 1 ? Op.ARETURN : Op.LRETURN);
     }
 
     /** Installs the method, with no handlers, and returns its entry. */
@@ -74,7 +74,8 @@ final class CodeWriter {
         storeShort(handlers + 2, start);
         storeShort(handlers + 4, end);
         storeShort(handlers + 6, target);
-        int entry = Linker.install(owner, buffer, length, arguments, arguments, Linker.UNCHECKED) | Layout.FIRMWARE_BIT;
+        int entry = Layout.FIRMWARE_BIT
+                | Linker.install(owner.constants.resolved, buffer, length, arguments, arguments, Linker.UNCHECKED);
         method.place(entry, length, handlers);
         return entry;
     }

@@ -1,7 +1,6 @@
 package cezve.linking;
 
 import cezve.classes.Access;
-import cezve.classes.Klass;
 import cezve.classes.Method;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
@@ -69,16 +68,28 @@ public final class Linker {
             throw new ClassFormatError("Arguments can't fit into locals in method " + method.describe());
         }
         int reach = Bytes.u2(attribute) >> Layout.REACH_UNIT_SHIFT;
-        int entry = install(method.owner, attribute + 8, length, arguments, locals, reach);
+        int constants = method.owner.constants.resolved | narrowing(method) << Layout.NARROWING_SHIFT;
+        int entry = install(constants, attribute + 8, length, arguments, locals, reach);
         method.place(entry, length, attribute + 8 + length);
         return entry;
     }
 
+    private static int narrowing(Method method) {
+        int last = method.descriptor.length() - 1;
+        return switch (method.descriptor.at(last - 1) == ')' ? method.descriptor.at(last) : 'L') {
+            case 'Z' -> Layout.NARROW_BOOLEAN;
+            case 'B' -> Layout.NARROW_BYTE;
+            case 'C' -> Layout.NARROW_CHAR;
+            case 'S' -> Layout.NARROW_SHORT;
+            default -> 0;
+        };
+    }
+
     /** Copies code to where it can run, behind its header, and returns its entry. */
-    static int install(Klass owner, int source, int length, int arguments, int locals, int reach) {
+    static int install(int constants, int source, int length, int arguments, int locals, int reach) {
         int header = Metaspace.takeCode(Layout.CODE_CONSTANTS + length);
         int entry = header + Layout.CODE_CONSTANTS;
-        Magic.storeInt(entry - Layout.CODE_CONSTANTS, owner.constants.resolved);
+        Magic.storeInt(entry - Layout.CODE_CONSTANTS, constants);
         Magic.storeInt(entry - Layout.CODE_SHAPE,
                 reach << Layout.SHAPE_REACH_SHIFT | locals - arguments << Layout.SHAPE_LOCALS_SHIFT | arguments);
         Bytes.copy(source, entry, length);

@@ -1,6 +1,7 @@
 package cezve.runtime;
 
 import cezve.machine.Handles;
+import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Op;
 import cezve.machine.Trap;
@@ -41,6 +42,9 @@ final class FarFrames {
         } else if (opcode == Op.RET || opcode == Op.WIDE_RET) {
             Magic.resume(Frames.value(Frames.localSlot(frame, localIndex(pc))), frame, sp);
         } else if (opcode >= Op.IRETURN && opcode <= Op.RETURN) {
+            if (opcode == Op.IRETURN) {
+                Magic.storeSlot(sp - 1, narrow(Frames.value(sp - 1), Frames.pointer(frame)), 0);
+            }
             leave(frame, sp, opcode == Op.RETURN ? 0 : slots);
         } else {
             int index = next - pc == 2 ? Bytes.u1(pc + 1) : Bytes.u2(pc + 1);
@@ -51,6 +55,16 @@ final class FarFrames {
             }
             Magic.resume(next, frame, sp + slots);
         }
+    }
+
+    private static int narrow(int result, int frame) {
+        return switch (Frames.value(frame + Layout.LINK_CONSTANTS) >>> Layout.NARROWING_SHIFT) {
+            case Layout.NARROW_BOOLEAN -> result & 1;
+            case Layout.NARROW_BYTE -> (byte) result;
+            case Layout.NARROW_CHAR -> (char) result;
+            case Layout.NARROW_SHORT -> (short) result;
+            default -> result;
+        };
     }
 
     private static void leave(int frame, int sp, int results) {

@@ -1,0 +1,38 @@
+//! `--firmware`, and the rules that the linker enforces.
+
+use crate::support::*;
+use cezve_firmware::Sources;
+
+/// Runs hello on a copy of the firmware with one change.
+fn with_change(file: &str, from: &str, to: &str) -> Outcome {
+    let folder = Folder::new();
+    for (path, text) in Sources::embedded().files {
+        let mut text = String::from_utf8(text).unwrap();
+        if path.ends_with(file) {
+            assert!(text.contains(from));
+            text = text.replacen(from, to, 1);
+        }
+        folder.write(&format!("mine/{}", path.display()), text);
+    }
+    Outcome::of(
+        folder.write_classes(&HELLO_PROGRAM).cezve_command("run --firmware mine Hello").env("CEZVE_CACHE", "cache"),
+    )
+}
+
+#[test]
+fn a_users_firmware_runs() {
+    let outcome = with_change("Launcher.java", "int status = 0;", "int status = 0; System.out.print(\"Mine. \");");
+    outcome.prints(&format!("Mine. {GREETING}"));
+}
+
+#[test]
+fn unsound_firmware_is_refused_by_name() {
+    let marking = "updating = false;";
+    with_change("Collector.java", marking, "updating = new int[1] == null;")
+        .fails(1, &["Collector.mark", "must not allocate"]);
+    with_change("Collector.java", marking, "Heap.makeRoom(1);").fails(1, &["Collector.mark", "Heap.makeRoom"]);
+    with_change("Monitors.java", "entered[count++] = object;", "count = cezve.machine.Magic.addressOf(object);")
+        .fails(1, &["Monitors.enter", "@NoAllocation"]);
+    with_change("SystemNatives.java", "logRuntimeExit", "logNothing").fails(1, &["java/lang/Shutdown.logNothing"]);
+    with_change("VersionProps.java", "native void", "native int").fails(1, &["NoSuchMethodError", "VersionProps.init"]);
+}

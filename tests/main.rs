@@ -1,0 +1,12 @@
+//! End-to-end tests, through the `cezve` command and the library.
+
+mod assembled;
+mod bad_input;
+mod caches;
+mod firmware;
+mod launcher;
+mod lock_step;
+mod programs;
+mod support;
+mod timing;
+mod verilog;
