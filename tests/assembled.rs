@@ -1,11 +1,11 @@
-//! Bytecode that javac never writes gives HotSpot's result, on the model and the RTL in lock step.
+//! Bytecode that javac never writes gives HotSpot's result, on all three engines.
 
 use crate::lock_step::agree;
 use crate::support::*;
 use cezve::Ending;
+use cezve_classfile::Opcode;
 use cezve_classfile::access::{PUBLIC, STATIC};
 use cezve_classfile::assembler::Assembler;
-use cezve_classfile::mnemonics::mnemonics;
 use cezve_cpu::opcodes::OPCODES;
 
 const OUT: &str = "getstatic java/lang/System out Ljava/io/PrintStream;";
@@ -26,6 +26,7 @@ fn check(mut class: Assembler, sizes: [u16; 2], main: &str, expected: &str) {
     let folder = Folder::new();
     Outcome::of(folder.write_classes(&program).command(MACHINE.jdk.tool("java")).args(["-Xss8m", "Test"]))
         .prints(&expected);
+    assert_eq!(crate::reference::agree(cezve::EngineKind::Model, &program, b"").1, expected);
     assert_eq!(agree(&MACHINE, &program, b""), (expected, Ending::Exit(0)));
 }
 
@@ -36,8 +37,8 @@ fn class() -> Assembler {
 #[test]
 fn the_opcode_table_follows_the_specification() {
     let ours = OPCODES.iter().map(|opcode| opcode.name.to_lowercase());
-    assert_eq!(mnemonics().count(), 202);
-    assert!(mnemonics().eq(ours.take(202)));
+    assert_eq!(Opcode::ALL.len(), 202);
+    assert!(Opcode::ALL.iter().map(|opcode| opcode.mnemonic()).eq(ours.take(202)));
 }
 
 #[test]

@@ -97,6 +97,13 @@ fn a_bad_option_is_a_usage_error() {
         ("run --firmware . Hello", "no Java sources"),
         ("run --config absent.toml Hello", "absent.toml"),
         ("diff --engines model Hello", "two"),
+        ("diff --engines reference,reference Hello", "model or rtl"),
+        ("diff --engines model,hotspot Hello", "hotspot"),
+        ("run --gc-stress 0 Hello", "--gc-stress"),
+        ("fuzz --engines model,spike", "spike"),
+        ("fuzz --engines hotspot,hotspot", "two"),
+        ("fuzz --cases 0", "--cases"),
+        ("fuzz --seed 18446744073709551615", "--seed"),
     ];
     for (line, word) in cases {
         folder.cezve(line).fails(2, &[word]);

@@ -1,19 +1,11 @@
 //! `--firmware`, and the rules that the linker enforces.
 
 use crate::support::*;
-use cezve_firmware::Sources;
 
 /// Runs hello on a copy of the firmware with one change.
 fn with_change(file: &str, from: &str, to: &str) -> Outcome {
     let folder = Folder::new();
-    for (path, text) in Sources::embedded().files {
-        let mut text = String::from_utf8(text).unwrap();
-        if path.ends_with(file) {
-            assert!(text.contains(from));
-            text = text.replacen(from, to, 1);
-        }
-        folder.write(&format!("mine/{}", path.display()), text);
-    }
+    folder.write_firmware(file, from, to);
     Outcome::of(
         folder.write_classes(&HELLO_PROGRAM).cezve_command("run --firmware mine Hello").env("CEZVE_CACHE", "cache"),
     )

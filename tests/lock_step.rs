@@ -1,7 +1,7 @@
 //! The model and the RTL agree in every cycle.
 
 use crate::support::*;
-use cezve::lock_step::{Verdict, compare};
+use cezve::diff::lock_step::{Verdict, compare};
 use cezve::{Config, Console, Ending, EngineKind, Machine, Program, Run};
 use cezve_cpu::config::MemoryConfig;
 use rayon::prelude::*;
@@ -12,7 +12,7 @@ pub fn agree(machine: &Machine, program: &Program, input: &[u8]) -> (String, End
     let [leader, follower] = console.with_follower();
     let start = |engine, console| Run::new(machine, engine, program, console).unwrap();
     let mut runs = [start(EngineKind::Model, leader), start(EngineKind::Rtl, follower)];
-    match compare(&mut runs, Some(2_000_000_000)).unwrap() {
+    match compare(&mut runs, Some(2_000_000_000), &mut Default::default()).unwrap() {
         Verdict::Agreed(agreement, ending) => {
             assert!(agreement.retirements > 10_000 && agreement.transfers > 10_000);
             assert_eq!(runs[0].stats(), runs[1].stats());
@@ -75,7 +75,9 @@ fn a_cycle_of_difference_is_a_divergence() {
         Run::on(&MACHINE, engine, &HELLO_PROGRAM, Console::silent()).unwrap(),
         Run::new(&MACHINE, EngineKind::Rtl, &HELLO_PROGRAM, Console::silent()).unwrap(),
     ];
-    let Verdict::Diverged(divergence) = compare(&mut runs, None).unwrap() else { panic!("not noticed") };
+    let Verdict::Diverged(divergence) = compare(&mut runs, None, &mut Default::default()).unwrap() else {
+        panic!("not noticed")
+    };
     assert!(divergence.next[0] != divergence.next[1] && !divergence.before.is_empty());
 }
 

@@ -133,9 +133,21 @@ impl Folder {
         program.classes.iter().fold(self, |folder, (name, bytes)| folder.write(&format!("{name}.class"), bytes))
     }
 
+    /// Copies the firmware to `mine`, with one change.
+    pub fn write_firmware(&self, file: &str, from: &str, to: &str) {
+        for (path, text) in cezve_firmware::Sources::embedded().files {
+            let mut text = String::from_utf8(text).unwrap();
+            if path.ends_with(file) {
+                assert!(text.contains(from));
+                text = text.replacen(from, to, 1);
+            }
+            self.write(&format!("mine/{}", path.display()), text);
+        }
+    }
+
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env_remove("CLASSPATH").stdin(Stdio::null());
+        command.current_dir(self.0.path()).env_remove("CLASSPATH").env("LC_ALL", "C.UTF-8").stdin(Stdio::null());
         command
     }
 

@@ -6,8 +6,10 @@
 //! iload 300 | iinc 1 -200            wide forms are chosen by their operands
 //! ldc 5 | ldc 1.5f | ldc2_w 7L | ldc2_w 0.5d | ldc "text"
 //! getstatic java/lang/System out Ljava/io/PrintStream;
+//! invokespecial interface Shape area ()I
 //! new java/lang/Object | newarray 10 | multianewarray [[I 2
 //! tableswitch DEFAULT LOW LABEL... | lookupswitch DEFAULT KEY LABEL...
+//! invokedynamic (IJ)Ljava/lang/String;      joins its arguments into a string
 //! .catch START END TARGET CLASS      the class may be `any`
 //! ```
 //!
@@ -15,8 +17,7 @@
 
 use crate::attributes::{Code, Handler};
 use crate::descriptor::Signature;
-use crate::mnemonics::opcode;
-use crate::{Attribute, ClassFile, Constant, Member, access};
+use crate::{Attribute, ClassFile, Constant, Member, Opcode, access};
 use std::collections::HashMap;
 use std::str::FromStr;
 
@@ -164,17 +165,37 @@ impl Assembler {
         self.constant(make(class, member)).to_be_bytes()
     }
 
+    /// A call site, and the class's one bootstrap method.
+    fn concatenation(&mut self, descriptor: &str) -> u16 {
+        const FACTORY: [&str; 3] = [
+            "java/lang/invoke/StringConcatFactory",
+            "makeConcat",
+            "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;)Ljava/lang/invoke/CallSite;",
+        ];
+        const INVOKE_STATIC: u8 = 6;
+        let factory = u16::from_be_bytes(self.reference(Constant::Method, FACTORY));
+        let handle = self.constant(Constant::MethodHandle(INVOKE_STATIC, factory));
+        let name = self.constant(Constant::text("BootstrapMethods"));
+        self.class.attributes = vec![Attribute { name, bytes: [1, handle, 0].map(u16::to_be_bytes).concat() }];
+        let Member { name, descriptor, .. } = self.member(0, "concatenate", descriptor);
+        let site = self.constant(Constant::NameAndType(name, descriptor));
+        self.constant(Constant::InvokeDynamic(0, site))
+    }
+
     fn instruction(&mut self, pass: &Pass, mnemonic: &str, rest: &str) -> Option<Vec<u8>> {
-        let code = opcode(mnemonic)?;
+        let code = Opcode::named(mnemonic)? as u8;
         let words: Vec<&str> = rest.split_whitespace().collect();
-        let widened = |operands: &[[u8; 2]]| Some([&[opcode("wide")?, code], operands.as_flattened()].concat());
+        let widened = |operands: &[[u8; 2]]| Some([&[Opcode::wide as u8, code], operands.as_flattened()].concat());
         let table = |entries: Vec<Option<i32>>| {
             let words = entries.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flat_map(i32::to_be_bytes);
             Some(vec![0; 3 - pass.code.bytes.len() % 4].into_iter().chain(words).collect::<Vec<u8>>())
         };
         let operands: Vec<u8> = match (mnemonic, &words[..]) {
             (_, []) => vec![],
-            ("ldc", _) => vec![self.literal(rest)?.try_into().ok()?],
+            ("ldc", _) => match self.literal(rest)?.try_into() {
+                Ok(index) => vec![index],
+                Err(_) => return self.instruction(pass, "ldc_w", rest),
+            },
             ("ldc_w" | "ldc2_w", _) => self.literal(rest)?.to_be_bytes().into(),
             ("bipush" | "newarray", [value]) => number::<i8>(value)?.to_be_bytes().into(),
             ("sipush", [value]) => number::<i16>(value)?.to_be_bytes().into(),
@@ -206,6 +227,10 @@ impl Assembler {
                     .chunks(2)
                     .flat_map(|pair| [number(pair[0]), pair.get(1).and_then(|label| pass.offset(label))]);
                 table([pass.offset(default), Some(pairs.len() as i32 / 2)].into_iter().chain(entries).collect())?
+            }
+            ("invokedynamic", [descriptor]) => [self.concatenation(descriptor).to_be_bytes(), [0, 0]].concat(),
+            ("invokespecial", &["interface", class, name, descriptor]) => {
+                self.reference(Constant::InterfaceMethod, [class, name, descriptor]).into()
             }
             ("invokeinterface", &[class, name, descriptor]) => {
                 let slots = Signature::parse(descriptor, false).ok()?.argument_slots() as u8;

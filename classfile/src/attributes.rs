@@ -1,10 +1,11 @@
-//! The attributes that are parsed on request: code and annotations.
+//! The attributes that are parsed on request: code, source lines and annotations.
 
 use crate::parse::{Parsed, attributes, finish, refuse};
 use crate::{Attribute, ClassFile, FormatError, Member, Result};
 use nom::Parser;
 use nom::multi::{length_count, length_data};
 use nom::number::complete::{be_u8, be_u16, be_u32};
+use std::borrow::Cow;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Code {
@@ -76,7 +77,22 @@ fn annotation(input: &[u8], depth: u32) -> Parsed<'_, Annotation> {
     (be_u16, elements).map(|(descriptor, elements)| Annotation { descriptor, elements }).parse(input)
 }
 
+/// An attribute's contents as 16-bit numbers, which is what most of them consist of.
+pub fn shorts(bytes: &[u8]) -> Vec<u16> {
+    bytes.as_chunks().0.iter().map(|pair| u16::from_be_bytes(*pair)).collect()
+}
+
 impl ClassFile {
+    pub fn source_file(&self) -> Option<Cow<'_, str>> {
+        self.text(*shorts(self.attribute(&self.attributes, "SourceFile")?).first()?).ok()
+    }
+
+    /// The offset at which each source line's code starts, and the line.
+    pub fn lines(&self, code: &Code) -> Vec<[u16; 2]> {
+        let table = shorts(self.attribute(&code.attributes, "LineNumberTable").unwrap_or_default());
+        table.get(1..).unwrap_or_default().as_chunks().0.to_vec()
+    }
+
     /// A method's code, unless it is abstract or native.
     pub fn code(&self, method: &Member) -> Result<Option<Code>> {
         self.attribute(&method.attributes, "Code").map(|bytes| finish(code(bytes))).transpose()

@@ -34,6 +34,21 @@ impl Kind {
     }
 }
 
+/// The descriptors of a method's parameters, and of its result.
+pub fn split(descriptor: &str) -> Result<(Vec<&str>, &str)> {
+    let malformed = || FormatError::Descriptor(descriptor.into());
+    let (mut parameters, mut rest) = (Vec::new(), descriptor.strip_prefix('(').ok_or_else(malformed)?);
+    while !rest.starts_with(')') {
+        let element = rest.trim_start_matches('[');
+        let after =
+            if element.starts_with('L') { element.split_once(';').map(|split| split.1) } else { element.get(1..) };
+        let after = after.ok_or_else(malformed)?;
+        parameters.push(&rest[..rest.len() - after.len()]);
+        rest = after;
+    }
+    Ok((parameters, &rest[1..]))
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signature {
     /// The receiver, if there is one, comes first.
@@ -43,17 +58,10 @@ pub struct Signature {
 
 impl Signature {
     pub fn parse(descriptor: &str, is_static: bool) -> Result<Signature> {
-        let malformed = || FormatError::Descriptor(descriptor.into());
-        let mut rest = descriptor.strip_prefix('(').ok_or_else(malformed)?;
-        let mut arguments = if is_static { vec![] } else { vec![Kind::Reference] };
-        while !rest.starts_with(')') {
-            arguments.push(Kind::of(rest).map_err(|_| malformed())?);
-            let element = rest.trim_start_matches('[');
-            let after =
-                if element.starts_with('L') { element.split_once(';').map(|split| split.1) } else { element.get(1..) };
-            rest = after.ok_or_else(malformed)?;
-        }
-        Ok(Signature { arguments, result: Kind::of(&rest[1..]).map_err(|_| malformed())? })
+        let (parameters, result) = split(descriptor)?;
+        let receiver = (!is_static).then_some(Ok(Kind::Reference));
+        let arguments = receiver.into_iter().chain(parameters.into_iter().map(Kind::of)).collect::<Result<_>>()?;
+        Ok(Signature { arguments, result: Kind::of(result)? })
     }
 
     pub fn argument_slots(&self) -> u32 {

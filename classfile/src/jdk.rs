@@ -1,5 +1,6 @@
 //! Finds a JDK 25, reads classes from its module image, and runs its compiler.
 
+use crate::StoredClass;
 use jimage_rs::JImage;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -38,12 +39,6 @@ pub struct Jdk {
     /// The whole `release` file, which tells builds apart.
     pub release: String,
     image: JImage,
-}
-
-/// A class file, and the name of its module.
-pub struct ModuleClass {
-    pub module: String,
-    pub bytes: Vec<u8>,
 }
 
 fn release_value<'a>(release: &'a str, key: &str) -> Option<&'a str> {
@@ -131,11 +126,11 @@ impl Jdk {
     }
 
     /// The class with a name such as `java/lang/Object`, from whichever module has it.
-    pub fn find_class(&self, name: &str) -> Result<Option<ModuleClass>, JdkError> {
+    pub fn find_class(&self, name: &str) -> Result<Option<StoredClass>, JdkError> {
         let modules = release_value(&self.release, "MODULES").unwrap_or_default().split_whitespace();
         for module in ["java.base"].into_iter().chain(modules) {
             if let Some(bytes) = self.resource(&format!("/{module}/{name}.class"))? {
-                return Ok(Some(ModuleClass { module: module.into(), bytes }));
+                return Ok(Some(StoredClass { module: Some(module.into()), bytes }));
             }
         }
         Ok(None)

@@ -5,9 +5,11 @@ pub mod attributes;
 pub mod class_path;
 pub mod descriptor;
 pub mod jdk;
-pub mod mnemonics;
+mod opcode;
 mod parse;
 mod write;
+
+pub use opcode::Opcode;
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
@@ -20,9 +22,11 @@ const MAGIC: u32 = 0xcafe_babe;
 pub mod access {
     pub const PUBLIC: u16 = 0x1;
     pub const PRIVATE: u16 = 0x2;
+    pub const PROTECTED: u16 = 0x4;
     pub const STATIC: u16 = 0x8;
     pub const FINAL: u16 = 0x10;
     pub const SUPER: u16 = 0x20;
+    pub const SYNCHRONIZED: u16 = 0x20;
     pub const NATIVE: u16 = 0x100;
     pub const INTERFACE: u16 = 0x200;
     pub const ABSTRACT: u16 = 0x400;
@@ -111,6 +115,13 @@ pub struct ClassFile {
     pub fields: Vec<Member>,
     pub methods: Vec<Member>,
     pub attributes: Vec<Attribute>,
+}
+
+/// A class file as it was found.
+pub struct StoredClass {
+    /// Nothing outside the JDK.
+    pub module: Option<String>,
+    pub bytes: Vec<u8>,
 }
 
 /// What a field or method constant names.

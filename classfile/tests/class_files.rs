@@ -29,7 +29,7 @@ fn parse_fully(bytes: &[u8]) -> Result<ClassFile, FormatError> {
 #[test]
 fn the_jdks_classes_round_trip() {
     let jdk = Jdk::find().unwrap();
-    assert_eq!(jdk.find_class("java/util/logging/Logger").unwrap().unwrap().module, "java.logging");
+    assert_eq!(jdk.find_class("java/util/logging/Logger").unwrap().unwrap().module.unwrap(), "java.logging");
     let (mut names, mut seen) = (vec!["java/lang/Object".to_string()], HashSet::new());
     while let Some(name) = names.pop() {
         let Some(found) = seen.insert(name.clone()).then(|| jdk.find_class(&name).unwrap()).flatten() else { continue };

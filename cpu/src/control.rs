@@ -168,8 +168,16 @@ impl Access {
         matches!(self, LoadWord | LoadByte | LoadChar | LoadShort | LoadLength | Bounds)
     }
 
+    pub const fn stored_bytes(self) -> u8 {
+        match self {
+            Access::StoreWord | Access::StoreTag => 4,
+            Access::StoreHalf => 2,
+            Access::StoreByte | Access::StoreByteOrBit => 1,
+            _ => 0,
+        }
+    }
+
     pub const fn stores(self) -> bool {
-        use Access::*;
-        matches!(self, StoreWord | StoreHalf | StoreByte | StoreByteOrBit | StoreTag)
+        self.stored_bytes() > 0
     }
 }

@@ -24,14 +24,14 @@ pub struct Retirement {
     pub pc: u32,
     /// The number of its routine: the consumer's opcode, if it is folded. It is 0 for bytes not in the cache.
     pub routine: u16,
-    pub folded: bool,
+    /// The opcode that is folded into it.
+    pub producer: Option<u8>,
     pub fault: Fault,
     /// Before the group.
     pub stack_pointer: u32,
-    /// The last slot that it wrote.
-    pub written: Option<SlotWrite>,
-    /// Its last store.
-    pub stored: Option<Store>,
+    /// After the group: its frame as a link holds one, and the lowest slot in the stack cache.
+    pub frame: u32,
+    pub low: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +47,7 @@ pub struct Store {
     pub address: u32,
     /// Repeated across the word if it is narrower.
     pub value: u32,
+    pub bytes: u8,
 }
 
 /// One word on the Wishbone bus, in the cycle that acknowledges it.
@@ -58,9 +59,12 @@ pub struct Transfer {
     pub is_write: bool,
 }
 
+/// A group's writes, stores and transfers come before its retirement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     Retirement(Retirement),
+    Write(SlotWrite),
+    Store(Store),
     Transfer(Transfer),
 }
 

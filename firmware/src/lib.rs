@@ -11,7 +11,7 @@ mod quicken;
 mod replacements;
 mod sources;
 
-pub use link::link;
+pub use link::{Symbols, link};
 pub use sources::Sources;
 
 /// Changes whenever the linker or the machine's definition does.

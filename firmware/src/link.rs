@@ -19,6 +19,10 @@ const BOOT_STACK_BYTES: u32 = 64 << 10;
 /// A negative reach: the firmware lives in the stack's reserve.
 const UNCHECKED: u32 = 0x80 << SHAPE_REACH_SHIFT;
 
+/// What an observer needs to read the firmware's state: by `Class.field`, an instance field's offset or a
+/// static's address, and by `@name`, the entry of the method that is `@Observed` under that name.
+pub type Symbols = BTreeMap<String, u32>;
+
 struct Linker {
     image: Image,
     classes: BTreeMap<String, Class>,
@@ -117,6 +121,21 @@ impl Linker {
         self.record("cezve/boot/LinkedClass", &fields)
     }
 
+    fn symbols(&self) -> Symbols {
+        let mut symbols = Symbols::new();
+        for class in self.classes.values() {
+            let simple_name = class.name.rsplit('/').next().unwrap_or_default();
+            for field in &class.fields {
+                let place = if field.is_static { POOL + 4 * field.place } else { field.place };
+                symbols.insert(format!("{simple_name}.{}", field.name), place);
+            }
+            for method in &class.methods {
+                symbols.extend(method.marks.texts("Observed").map(|name| (format!("@{name}"), method.entry)));
+            }
+        }
+        symbols
+    }
+
     fn link_replacements(&mut self, jdk: &Jdk) -> Result<u32> {
         let mut replaced = Vec::new();
         for (class, replacements) in replacements::collect(jdk, self.classes.values())? {
@@ -135,7 +154,7 @@ impl Linker {
 }
 
 /// Links the firmware's class files into the memory of a machine that will build its zygote.
-pub fn link(class_files: &[Vec<u8>], jdk: &Jdk, config: &Config) -> Result<Segment> {
+pub fn link(class_files: &[Vec<u8>], jdk: &Jdk, config: &Config) -> Result<(Segment, Symbols)> {
     let mut linker = Linker { image: Image::new(), classes: BTreeMap::new(), roots: Vec::new() };
     for bytes in class_files {
         linker.classes.extend(Class::read(bytes)?.map(|class| (class.name.clone(), class)));
@@ -163,9 +182,10 @@ pub fn link(class_files: &[Vec<u8>], jdk: &Jdk, config: &Config) -> Result<Segme
         ("clockMegahertz", config.clock_mhz),
     ];
     let record = linker.record("cezve/boot/BootRecord", &fields)?;
+    let symbols = linker.symbols();
     let mut image = linker.image;
     let heap = image.align(LINE_BYTES);
     let globals = [(BOOT_RECORD, record), (BOOT_STACK, boot_stack / SLOT_BYTES), (HEAP_TOP, heap), (HEAP_ZEROED, heap)];
     globals.into_iter().for_each(|(address, value)| image.set_word(address, value));
-    Ok(Segment { address: 0, bytes: image.bytes })
+    Ok((Segment { address: 0, bytes: image.bytes }, symbols))
 }

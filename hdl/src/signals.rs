@@ -170,6 +170,7 @@ bundles! {
         length: Bits<3>,
         first_absent: Bit,
         second_absent: Bit,
+        first_opcode: Bits<8>,
         /// Before the group.
         sp: Slot,
         /// As the consumer sees it.
@@ -214,6 +215,9 @@ bundles! {
         data: Word,
         fault: Fault,
         ends_group: Bit,
+        /// These two are only for the trace.
+        frame: Word,
+        low: Slot,
     }
 
     /// The registers that describe the stack, but for the stack pointer.
@@ -288,12 +292,15 @@ bundles! {
         pc: Pc,
         routine: Bits<9>,
         folded: Bit,
+        first_opcode: Bits<8>,
         fault: Fault,
         sp: Slot,
+        frame: Word,
+        low: Slot,
         writes: Bit,
         position: Position,
         result: Tagged,
-        stores: Bit,
+        stored_bytes: Bits<3>,
         address: Word,
         data: Word,
     }

@@ -1,8 +1,12 @@
 //! The program's three standard streams.
 
+use anyhow::{Context, Result};
 use std::cell::RefCell;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::rc::Rc;
+
+/// What a shell reports for a process that wrote to a closed pipe.
+pub const BROKEN_PIPE: i32 = 141;
 
 pub struct Console {
     pub input: Box<dyn BufRead>,
@@ -23,6 +27,22 @@ impl Console {
     /// No input, and output that goes nowhere.
     pub fn silent() -> Console {
         Console { input: Box::new(io::empty()), output: Box::new(io::sink()), errors: Box::new(io::sink()) }
+    }
+
+    /// Writes to stream 1 or 2, and returns whether it still has a reader.
+    pub(crate) fn print(&mut self, stream: u32, bytes: &[u8]) -> Result<bool> {
+        let stream = if stream == 2 { &mut self.errors } else { &mut self.output };
+        match stream.write_all(bytes).and_then(|()| stream.flush()) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+            written => written.map(|()| true).context("can't write the program's output"),
+        }
+    }
+
+    /// Reads up to so many bytes, or to a newline.
+    pub(crate) fn read_line(&mut self, most: u64) -> Result<Vec<u8>> {
+        let mut line = Vec::new();
+        self.input.by_ref().take(most).read_until(b'\n', &mut line).context("can't read the program's input")?;
+        Ok(line)
     }
 
     /// This console, and a silent one that reads the same input.
@@ -60,6 +80,11 @@ impl Read for SharedInput {
 pub struct Captured(Rc<RefCell<Vec<u8>>>);
 
 impl Captured {
+    /// Removes what has been written so far.
+    pub(crate) fn take(&self) -> Vec<u8> {
+        self.0.take()
+    }
+
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.0.borrow()).into_owned()
     }

@@ -1,15 +1,14 @@
 //! The host's side of the mailbox. It moves bytes, and notes when the firmware changes phase.
 
-use crate::console::Console;
+use crate::console::{BROKEN_PIPE, Console};
 use crate::program::Program;
 use crate::stats::PhaseLog;
 use crate::store::{ClassStore, reply_with};
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use cezve_classfile::Constant;
 use cezve_classfile::jdk::Jdk;
 use cezve_cpu::engine::{Host, Moment};
 use cezve_cpu::mailbox::*;
-use std::io::{BufRead, ErrorKind, Read};
 use std::ops::{ControlFlow, Range};
 
 /// Why the host stopped the chip.
@@ -19,9 +18,6 @@ pub enum Stop {
     Snapshot(Range<u32>),
     Failure(anyhow::Error),
 }
-
-/// What a shell reports for a process that wrote to a closed pipe.
-const BROKEN_PIPE: i32 = 141;
 
 /// Bytes as the protocol sends them.
 pub fn text(bytes: &[u8]) -> Vec<u32> {
@@ -39,7 +35,12 @@ fn complete_text(words: &[u32]) -> Option<Vec<u8>> {
 /// The words that answer `LAUNCH`.
 pub fn launch_reply(program: &Program) -> Vec<u32> {
     let Constant::Utf8(main_class) = Constant::text(&program.main_class) else { unreachable!() };
-    let settings = [program.stack_bytes.unwrap_or(0), program.heap_bytes.unwrap_or(0), program.assertions.into()];
+    let settings = [
+        program.stack_bytes.unwrap_or(0),
+        program.heap_bytes.unwrap_or(0),
+        program.assertions.into(),
+        program.gc_stress.unwrap_or(0),
+    ];
     let mut reply = [&settings[..], &text(&main_class)].concat();
     let properties = program.properties.iter().flat_map(|(key, value)| [key, value]).collect();
     for texts in [program.arguments.iter().collect::<Vec<_>>(), properties] {
@@ -71,15 +72,6 @@ impl<'a> Mailbox<'a> {
         Ok(Mailbox { program, store, console, request, reply, stop, refused, phases, requested_classes, classes_found })
     }
 
-    fn print(&mut self, stream: u32, bytes: &[u8]) -> Result<()> {
-        let stream = if stream == 2 { &mut self.console.errors } else { &mut self.console.output };
-        match stream.write_all(bytes).and_then(|()| stream.flush()) {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => self.stop = Some(Stop::Exit(BROKEN_PIPE)),
-            written => written.context("can't write the program's output")?,
-        }
-        Ok(())
-    }
-
     /// The reply, if the request is complete.
     fn serve(&mut self) -> Result<Option<Vec<u32>>> {
         match self.request[..] {
@@ -89,14 +81,11 @@ impl<'a> Mailbox<'a> {
             [LAUNCH] => return Ok(Some(launch_reply(self.program))),
             [WRITE, stream, ref rest @ ..] => {
                 let Some(bytes) = complete_text(rest) else { return Ok(None) };
-                self.print(stream, &bytes)?;
+                if !self.console.print(stream, &bytes)? {
+                    self.stop = Some(Stop::Exit(BROKEN_PIPE));
+                }
             }
-            [READ, most] => {
-                let mut line = Vec::new();
-                let mut input = self.console.input.by_ref().take(most.into());
-                input.read_until(b'\n', &mut line).context("can't read the program's input")?;
-                return Ok(Some(text(&line)));
-            }
+            [READ, most] => return Ok(Some(text(&self.console.read_line(most.into())?))),
             [FIND_CLASS, ref rest @ ..] => {
                 let Some(name) = complete_text(rest) else { return Ok(None) };
                 let class = self.store.find(&name)?;

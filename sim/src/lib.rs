@@ -14,11 +14,14 @@
 pub mod bench;
 mod cache;
 mod console;
+mod coverage;
+pub mod diff;
 pub mod export;
+pub mod fuzz;
 mod host;
-pub mod lock_step;
 mod machine;
 mod program;
+pub mod reference;
 mod rtl;
 mod run;
 mod source;
@@ -28,7 +31,8 @@ mod zygote;
 
 pub use cezve_cpu::config::Config;
 pub use console::{Captured, Console};
-pub use machine::{EngineKind, Machine, read_config};
+pub use coverage::Coverage;
+pub use machine::{EngineKind, Machine, find_jdk, read_config};
 pub use program::Program;
 pub use run::{Ending, Run};
 pub use stats::Stats;

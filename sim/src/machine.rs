@@ -7,10 +7,11 @@ use cezve_classfile::jdk::Jdk;
 use cezve_cpu::config::Config;
 use cezve_cpu::engine::{Engine, Segment};
 use cezve_cpu::model::Model;
-use cezve_firmware::Sources;
+use cezve_firmware::{Sources, Symbols};
 use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// What simulates the chip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EngineKind {
     /// The cycle-accurate model
     Model,
@@ -23,6 +24,7 @@ pub struct Machine {
     pub jdk: Jdk,
     /// Memory at reset.
     pub zygote: Vec<Segment>,
+    pub(crate) symbols: Symbols,
 }
 
 /// Reads and checks a configuration in TOML.
@@ -35,15 +37,19 @@ pub fn read_config(path: &Path) -> Result<Config, UsageError> {
     Ok(config)
 }
 
+pub fn find_jdk() -> Result<Jdk, UsageError> {
+    Jdk::find().map_err(|cause| UsageError(cause.to_string()))
+}
+
 impl Machine {
     /// Finds the JDK, and builds the zygote unless it is cached. `firmware` is a folder of the user's sources.
     pub fn new(config: Config, firmware: Option<&Path>) -> Result<Machine> {
         config.validate().map_err(|cause| UsageError(cause.to_string()))?;
-        let jdk = Jdk::find().map_err(|cause| UsageError(cause.to_string()))?;
+        let jdk = find_jdk()?;
         let sources = firmware.map_or_else(|| Ok(Sources::embedded()), Sources::read);
         let sources = sources.map_err(|cause| UsageError(format!("--firmware: {cause}")))?;
-        let zygote = zygote::get(&sources, &jdk, &config)?;
-        Ok(Machine { config, jdk, zygote })
+        let (zygote, symbols) = zygote::get(&sources, &jdk, &config)?;
+        Ok(Machine { config, jdk, zygote, symbols })
     }
 
     /// An engine at reset.

@@ -23,6 +23,8 @@ pub struct Program {
     pub heap_bytes: Option<u32>,
     pub stack_bytes: Option<u32>,
     pub assertions: bool,
+    /// Collect at every so many allocations.
+    pub gc_stress: Option<u32>,
 }
 
 /// The size in an option such as `-Xmx16m`. No machine has more than an int holds, so that is the most.

@@ -18,19 +18,15 @@ fn source_root(file: &Path, text: &str) -> PathBuf {
 
 /// The first source line with code, by which classes are put in their order of declaration.
 fn first_line(class: &ClassFile) -> Option<u16> {
-    let tables = class.methods.iter().filter_map(|method| {
-        let code = class.code(method).ok()??;
-        class.attribute(&code.attributes, "LineNumberTable").map(|table| table[2..].to_vec())
-    });
-    tables.flat_map(|rows| rows.chunks(4).map(|row| u16::from_be_bytes([row[2], row[3]])).min()).min()
+    let codes = class.methods.iter().filter_map(|method| class.code(method).ok()?);
+    codes.flat_map(|code| class.lines(&code)).map(|[_, line]| line).min()
 }
 
 /// The file's first class if that declares `main`, or else the one named after the file.
 fn main_class(file: &Path, classes: &[ClassFile]) -> Result<String> {
     let is_from_file = |class: &&ClassFile| {
-        let source = class.attribute(&class.attributes, "SourceFile").and_then(|index| index.try_into().ok());
-        let source = source.and_then(|index| class.text(u16::from_be_bytes(index)).ok());
-        class.attribute(&class.attributes, "NestHost").is_none() && source.is_some_and(|name| file.ends_with(&*name))
+        class.attribute(&class.attributes, "NestHost").is_none()
+            && class.source_file().is_some_and(|name| file.ends_with(&*name))
     };
     let mut declared: Vec<_> = classes.iter().filter(is_from_file).collect();
     declared.sort_by_key(|class| first_line(class).unwrap_or(u16::MAX));

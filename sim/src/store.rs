@@ -4,15 +4,9 @@ use crate::host::text;
 use crate::program::Program;
 use anyhow::Result;
 use cezve_classfile::class_path::ClassPath;
-use cezve_classfile::decode_name;
 use cezve_classfile::jdk::Jdk;
+use cezve_classfile::{StoredClass, decode_name};
 use cezve_cpu::mailbox::{FROM_CLASS_PATH, FROM_JDK, FROM_NOWHERE};
-
-pub struct StoredClass {
-    /// Nothing for the program's own.
-    pub module: Option<String>,
-    pub bytes: Vec<u8>,
-}
 
 pub struct ClassStore<'a> {
     jdk: &'a Jdk,
@@ -27,17 +21,20 @@ impl<'a> ClassStore<'a> {
 
     /// The name is in modified UTF-8, as the chip has it.
     pub fn find(&mut self, name: &[u8]) -> Result<Option<StoredClass>> {
-        let Some(name) = decode_name(name) else { return Ok(None) };
-        if let Some(class) = self.jdk.find_class(&name)? {
-            return Ok(Some(StoredClass { module: Some(class.module), bytes: class.bytes }));
+        decode_name(name).map_or(Ok(None), |name| self.find_named(&name))
+    }
+
+    pub fn find_named(&mut self, name: &str) -> Result<Option<StoredClass>> {
+        if let Some(class) = self.jdk.find_class(name)? {
+            return Ok(Some(class));
         }
         // The JDK's packages are its own.
         if name.starts_with("java/") {
             return Ok(None);
         }
-        let bytes = match self.program.classes.get(&*name) {
+        let bytes = match self.program.classes.get(name) {
             Some(bytes) => Some(bytes.clone()),
-            None => self.class_path.find(&name)?,
+            None => self.class_path.find(name)?,
         };
         Ok(bytes.map(|bytes| StoredClass { module: None, bytes }))
     }

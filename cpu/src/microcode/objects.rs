@@ -121,14 +121,17 @@ pub const fn look_up_answer(key: Operand) -> [Uop; 6] {
     ]
 }
 
-/// Null passes a cast, and is its own answer to `instanceof`.
-const TEST_TYPE: Routine =
-    routine(0, &[load_word(ANSWER, TOP, OBJECT_HUB).and_if(Condition::Equal, Control::Finish), NOP])
-        .then(&look_up_answer(immediate(Immediate::Index)));
+const LOAD_HUB: Uop = load_word(ANSWER, TOP, OBJECT_HUB);
+const LOOK_UP_TYPE: [Uop; 6] = look_up_answer(immediate(Immediate::Index));
 const REQUIRE_SUBTYPE: Uop = when(ANSWER, Condition::Equal, ZERO, Control::Assist);
 
-pub const INSTANCE_OF: Routine = TEST_TYPE.then(&[copy(TOP, ANSWER)]);
-pub const CHECK_CAST: Routine = TEST_TYPE.then(&[REQUIRE_SUBTYPE]);
+/// The word at address 0 is 0, so null's hub is its answer.
+pub const INSTANCE_OF: Routine = routine(0, &[LOAD_HUB, when(TOP, Condition::Equal, ZERO, Control::Step).to_step(8)])
+    .then(&LOOK_UP_TYPE)
+    .then(&[copy(TOP, ANSWER)]);
+
+pub const CHECK_CAST: Routine =
+    routine(0, &[LOAD_HUB.and_if(Condition::Equal, Control::Finish), NOP]).then(&LOOK_UP_TYPE).then(&[REQUIRE_SUBTYPE]);
 
 pub const STORE_REFERENCE_ELEMENT: Routine = {
     let (key, checked) = (stack(1), 11);

@@ -27,11 +27,12 @@ pub struct Group {
     /// The producer's local or constant.
     pub produced: i16,
     pub producer_length: u8,
+    pub first_opcode: u8,
     pub bytecodes: u8,
 }
 
 pub const NO_GROUP: Group =
-    Group { pc: u32::MAX, operand: 0, handler: 0, produced: 0, producer_length: 0, bytecodes: 0 };
+    Group { pc: u32::MAX, operand: 0, handler: 0, produced: 0, producer_length: 0, first_opcode: 0, bytecodes: 0 };
 
 impl Group {
     pub fn opcode(&self) -> usize {
@@ -128,6 +129,7 @@ impl State {
             handler: folded << 8 | u16::from(opcode),
             produced,
             producer_length,
+            first_opcode: bytes[0],
             bytecodes: if pc & FIRMWARE_BIT == 0 { counted } else { 0 },
         };
     }

@@ -54,6 +54,7 @@ impl State {
         registers: &mut Registers,
         mut group: Running,
     ) -> Fault {
+        group.is_observed = OBSERVED;
         let flow = self.run_steps::<R>(host, &mut group);
         registers.cycle = group.cycle;
         let fault = if let Flow::Fault(fault) = flow { fault } else { Fault::None };
@@ -62,11 +63,11 @@ impl State {
                 cycle: group.cycle - u64::from(matches!(fault, Fault::None)),
                 pc: registers.pc,
                 routine: R as u16,
-                folded: group.produced.is_some(),
+                producer: group.producer,
                 fault,
                 stack_pointer: registers.sp,
-                written: group.written,
-                stored: group.stored,
+                frame: group.new_frame.map_or(self.frame, |change| change.0).word(),
+                low: self.low,
             }));
         }
         if !matches!(fault, Fault::None) {
@@ -123,6 +124,7 @@ impl State {
                 WITH_CONSTANT => Some(Slot::from(group.produced as u32)),
                 _ => None,
             },
+            producer: (FOLDED != ALONE).then_some(group.first_opcode),
             ..Running::default()
         };
         self.run_routine::<OPCODE, OBSERVED>(host, registers, running)
@@ -220,11 +222,11 @@ impl Model {
                     cycle: registers.cycle,
                     pc: registers.pc,
                     routine: group.opcode() as u16,
-                    folded: group.folded() != ALONE,
+                    producer: (group.folded() != ALONE).then_some(group.first_opcode),
                     fault,
                     stack_pointer: registers.sp,
-                    written: None,
-                    stored: None,
+                    frame: state.frame.word(),
+                    low: state.low,
                 }));
             }
             state.stall(&mut registers.cycle, Activity::Flush, 1);

@@ -14,7 +14,7 @@ mod step;
 use crate::config::{Config, MAX_STACK_SLOTS};
 use crate::control::{Activity, Fault};
 use crate::engine::{Counters, Engine, Event, Host, Segment};
-use crate::layout::FIRMWARE_BIT;
+use crate::layout::{FIRMWARE_BIT, FRAME_ARGUMENTS_SHIFT};
 use crate::timing::RESUME_DELAY;
 use bus::Sdram;
 use decode::InstructionCache;
@@ -38,6 +38,13 @@ struct Registers {
 struct Frame {
     pointer: u32,
     arguments: u32,
+}
+
+impl Frame {
+    #[inline(always)]
+    fn word(self) -> u32 {
+        self.pointer | self.arguments << FRAME_ARGUMENTS_SHIFT
+    }
 }
 
 /// All state but the `Registers`.

@@ -4,7 +4,7 @@ use super::alu::{LowWord, compute, holds};
 use super::{Frame, Slot, State};
 use crate::config::MAX_STACK_SLOTS;
 use crate::control::{Access, Activity, Alu, Control, Displacement, Fault, Immediate, Place, Scale, Tag};
-use crate::engine::{Host, SlotWrite, Store};
+use crate::engine::{Event, Host, SlotWrite, Store};
 use crate::layout::*;
 use crate::microcode::uop::{Operand, Uop};
 use crate::timing::DIVIDE_PENALTY;
@@ -28,8 +28,8 @@ pub struct Running {
     /// These two take effect when the group ends.
     pub target: Option<u32>,
     pub new_frame: Option<(Frame, u32)>,
-    pub written: Option<SlotWrite>,
-    pub stored: Option<Store>,
+    pub is_observed: bool,
+    pub producer: Option<u8>,
 }
 
 pub enum Flow {
@@ -98,7 +98,7 @@ impl State {
                 Immediate::WideIncrement => signed as i16 as u32,
                 Immediate::Pc => group.pc,
                 Immediate::NextPc => group.next_pc,
-                Immediate::Frame => self.frame.pointer | self.frame.arguments << FRAME_ARGUMENTS_SHIFT,
+                Immediate::Frame => self.frame.word(),
                 Immediate::Low => self.low,
                 Immediate::LowAddress => self.low * SLOT_BYTES,
                 Immediate::Capacity => self.config.stack_cache_slots,
@@ -216,8 +216,9 @@ impl State {
             if matches!(uop.access, Access::Bounds) && b >= value {
                 return Flow::Fault(Fault::Bounds);
             }
-            if uop.access.stores() {
-                group.stored = Some(Store { address: address & (IO_BASE | ADDRESS_MASK), value: data });
+            if group.is_observed && uop.access.stores() {
+                let (address, bytes) = (address & (IO_BASE | ADDRESS_MASK), uop.access.stored_bytes());
+                self.events.push(Event::Store(Store { address, value: data, bytes }));
             }
         }
         if !matches!(uop.destination.place, Place::Nowhere) {
@@ -229,7 +230,9 @@ impl State {
             };
             let position = self.locate(group, uop.destination);
             self.stack[position] = tag | Slot::from(value);
-            group.written = Some(SlotWrite { index: position as u32, value, is_reference: tag != 0 });
+            if group.is_observed {
+                self.events.push(Event::Write(SlotWrite { index: position as u32, value, is_reference: tag != 0 }));
+            }
         }
         group.cycle += 1;
         flow

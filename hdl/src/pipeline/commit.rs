@@ -82,7 +82,18 @@ impl Logic for Commit {
         self.trace.next.writes = self.commits.val() && self.destination.val().writes;
         self.trace.next.position = self.destination.val().position;
         self.trace.next.result = self.held.q.val().result;
-        self.trace.next.stores = self.commits.val() && self.uop.val().stores;
+        self.trace.next.first_opcode = self.group.val().first_opcode;
+        self.trace.next.frame = self.held.q.val().frame;
+        self.trace.next.low = self.held.q.val().low;
+        if !self.commits.val() || !self.uop.val().stores {
+            self.trace.next.stored_bytes = 0.into();
+        } else if self.uop.val().access == Access::StoreByte || self.uop.val().access == Access::StoreByteOrBit {
+            self.trace.next.stored_bytes = 1.into();
+        } else if self.uop.val().access == Access::StoreHalf {
+            self.trace.next.stored_bytes = 2.into();
+        } else {
+            self.trace.next.stored_bytes = 4.into();
+        }
         self.trace.next.address = self.held.q.val().address;
         self.trace.next.data = self.held.q.val().data;
     }

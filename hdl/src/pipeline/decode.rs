@@ -131,6 +131,7 @@ impl Logic for Decode {
         self.group.next.length = self.held.q.val().length;
         self.group.next.first_absent = self.held.q.val().first_absent;
         self.group.next.second_absent = self.held.q.val().second_absent;
+        self.group.next.first_opcode = self.held.q.val().bytes.get_bits::<8>(0);
         self.group.next.sp = self.sp.q.val();
         self.group.next.pushes_local = self.folded.val() && self.naming[0].is_local.val();
 

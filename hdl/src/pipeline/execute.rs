@@ -121,6 +121,9 @@ impl Logic for Execute {
         if self.uop.val().access == Access::StoreTag {
             self.outcome.next.data = bit_cast::<32, _>(self.tagged_b.val().get_bits::<1>(32));
         }
+        self.outcome.next.frame = bit_cast::<32, _>(self.frame.val().pointer)
+            | (bit_cast::<32, _>(self.frame.val().arguments) << ARGUMENTS_SHIFT);
+        self.outcome.next.low = self.frame.val().low;
         self.outcome.next.ends_group = self.uop.val().last || self.steering.val().taken;
         if self.frames.obstacle.val() != Fault::None {
             self.outcome.next.fault = self.frames.obstacle.val();

@@ -2,12 +2,14 @@
 
 mod bench;
 mod diff;
+mod fuzz;
 mod run;
 mod verilog;
 
 use anyhow::Result;
-use cezve::{Config, Ending, Machine, Program, read_config};
-use clap::{Args, Parser, Subcommand};
+use cezve::{Config, Ending, EngineKind, Machine, Program, read_config};
+use cezve_classfile::jdk::Jdk;
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
 const OUT_OF_CYCLES: u8 = 124;
@@ -26,6 +28,8 @@ enum Command {
     Run(run::Options),
     /// Run a program on two engines in lock step, and report the first difference
     Diff(diff::Options),
+    /// Compare two engines on generated programs
+    Fuzz(fuzz::Options),
     /// Write the Verilog and, for a program, a testbench that runs it
     Verilog(verilog::Options),
     /// Measure cycles per bytecode, simulation speed and start-up
@@ -37,8 +41,29 @@ impl Cli {
         match self.command {
             Command::Run(options) => options.execute(),
             Command::Diff(options) => options.execute(),
+            Command::Fuzz(options) => options.execute(),
             Command::Verilog(options) => options.execute(),
             Command::Bench(options) => options.execute(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Engine {
+    /// The cycle-accurate model
+    Model,
+    /// The emitted Verilog, compiled by Verilator
+    Rtl,
+    /// A plain software JVM, which has no cycles
+    Reference,
+}
+
+impl Engine {
+    fn chip(self) -> Option<EngineKind> {
+        match self {
+            Engine::Model => Some(EngineKind::Model),
+            Engine::Rtl => Some(EngineKind::Rtl),
+            Engine::Reference => None,
         }
     }
 }
@@ -64,15 +89,21 @@ impl MachineOptions {
 }
 
 #[derive(Args)]
-struct ProgramWords {
+struct RunOptions {
+    /// Stop after this many cycles; on the reference VM, bytecodes
+    #[arg(long, value_name = "N")]
+    max_cycles: Option<u64>,
+    /// Collect at every Nth allocation, and poison what is freed
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    gc_stress: Option<u32>,
     /// As for java: [-cp PATH] [-Xmx16m] [-Xss64k] [-Dk=v] [-ea] (Main | Main.java | -jar app.jar) [ARGS...]
     #[arg(value_name = "PROGRAM", trailing_var_arg = true, allow_hyphen_values = true)]
     words: Vec<String>,
 }
 
-impl ProgramWords {
-    fn program(&self, machine: &Machine) -> Result<Program> {
-        Program::from_arguments(&self.words, &machine.jdk)
+impl RunOptions {
+    fn program(&self, jdk: &Jdk) -> Result<Program> {
+        Ok(Program { gc_stress: self.gc_stress, ..Program::from_arguments(&self.words, jdk)? })
     }
 }
 

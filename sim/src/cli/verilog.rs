@@ -1,39 +1,40 @@
 //! `cezve verilog`.
 
-use super::{MachineOptions, ProgramWords};
+use super::{MachineOptions, RunOptions};
 use anyhow::{Result, bail};
 use cezve::export::{write_design, write_testbench};
 use cezve::{Captured, Console, Ending};
 use std::path::PathBuf;
+
+/// Without `--max-cycles`, the trial run that finds the program's classes ends here.
+const TRIAL_CYCLES: u64 = 5_000_000_000;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The folder to write
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// End the trial run, which finds the program's classes, after this many cycles
-    #[arg(long, value_name = "N", default_value_t = 5_000_000_000)]
-    max_cycles: u64,
     #[command(flatten)]
     machine: MachineOptions,
     #[command(flatten)]
-    program: ProgramWords,
+    run: RunOptions,
 }
 
 impl Options {
     pub fn execute(self) -> Result<u8> {
         let folder = self.output.display();
-        if self.program.words.is_empty() {
+        if self.run.words.is_empty() {
             write_design(&self.output, &self.machine.config()?)?;
             eprintln!("cezve: wrote cezve.v in {folder}");
             return Ok(0);
         }
         let machine = self.machine.machine()?;
-        let program = self.program.program(&machine)?;
+        let program = self.run.program(&machine.jdk)?;
         let errors = Captured::default();
         let console =
             Console { input: Console::standard().input, errors: Box::new(errors.clone()), ..Console::silent() };
-        let trial = write_testbench(&self.output, &machine, &program, console, self.max_cycles);
+        let trial =
+            write_testbench(&self.output, &machine, &program, console, self.run.max_cycles.unwrap_or(TRIAL_CYCLES));
         let Some(trial) = trial? else { bail!("the program doesn't start:\n{}", errors.text().trim_end()) };
         write_design(&self.output, &machine.config)?;
         let outcome = match trial.ending {

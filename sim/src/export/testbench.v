@@ -23,7 +23,8 @@ module testbench;
     .mailbox_request(request), .mailbox_writes(writes), .mailbox_register(register), .mailbox_data(data),
     .mailbox_reply(reply),
     .trace_activity(), .trace_pc(), .trace_routine(), .trace_folded(), .trace_fault(), .trace_sp(), .trace_writes(),
-    .trace_position(), .trace_result(), .trace_stores(), .trace_address(), .trace_data(),
+    .trace_position(), .trace_result(), .trace_stored_bytes(), .trace_address(), .trace_data(),
+    .trace_first_opcode(), .trace_frame(), .trace_low(),
     .transfer_valid(), .transfer_is_write(), .transfer_address(), .transfer_data()
   );
 

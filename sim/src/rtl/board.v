@@ -18,7 +18,10 @@ module board (
   output wire trace_writes,
   output wire [11:0] trace_position,
   output wire [32:0] trace_result,
-  output wire trace_stores,
+  output wire [7:0] trace_first_opcode,
+  output wire [31:0] trace_frame,
+  output wire [22:0] trace_low,
+  output wire [2:0] trace_stored_bytes,
   output wire [31:0] trace_address,
   output wire [31:0] trace_data,
   output wire transfer_valid,
@@ -56,7 +59,8 @@ module board (
     .trace_activity(trace_activity), .trace_retires(trace_retires), .trace_pc(trace_pc),
     .trace_routine(trace_routine), .trace_folded(trace_folded), .trace_fault(trace_fault), .trace_sp(trace_sp),
     .trace_writes(trace_writes), .trace_position(trace_position), .trace_result(trace_result),
-    .trace_stores(trace_stores), .trace_address(trace_address), .trace_data(trace_data),
+    .trace_first_opcode(trace_first_opcode), .trace_frame(trace_frame), .trace_low(trace_low),
+    .trace_stored_bytes(trace_stored_bytes), .trace_address(trace_address), .trace_data(trace_data),
     .transfer_valid(transfer_valid), .transfer_is_write(transfer_is_write),
     .transfer_address(transfer_address), .transfer_data(transfer_data)
   );

@@ -6,12 +6,15 @@
 #include "Vboard.h"
 #include "Vboard___024root.h"
 
+// No working pipeline goes this long without a retirement.
+constexpr uint64_t STUCK_CYCLES = 1 << 17;
+
 struct Sample {
     uint64_t cycle, result;
-    uint32_t pc, sp, position, address, data, transfer_address, transfer_data;
+    uint32_t pc, sp, frame, low, position, address, data, transfer_address, transfer_data;
     uint16_t routine;
-    uint8_t fault;
-    bool retires, folded, writes, stores, transfers, transfer_is_write;
+    uint8_t fault, first_opcode, stored_bytes;
+    bool retires, folded, writes, transfers, transfer_is_write;
 };
 
 struct Totals {
@@ -70,11 +73,13 @@ void cezve_run(Harness* harness, uint64_t until, const Callbacks* callbacks) {
     Vboard& board = harness->board;
     Totals& totals = harness->totals;
     for (bool running = totals.cycle < until; running; tick(board)) {
-        if (callbacks->observe && (board.trace_retires | board.trace_writes | board.trace_stores | board.transfer_valid)) {
-            const Sample sample{totals.cycle, board.trace_result, board.trace_pc, board.trace_sp, board.trace_position,
-                board.trace_address, board.trace_data, board.transfer_address, board.transfer_data, board.trace_routine,
-                board.trace_fault, !!board.trace_retires, !!board.trace_folded, !!board.trace_writes,
-                !!board.trace_stores, !!board.transfer_valid, !!board.transfer_is_write};
+        if (callbacks->observe &&
+            (board.trace_retires | board.trace_writes | board.trace_stored_bytes | board.transfer_valid)) {
+            const Sample sample{totals.cycle, board.trace_result, board.trace_pc, board.trace_sp, board.trace_frame,
+                board.trace_low, board.trace_position, board.trace_address, board.trace_data, board.transfer_address,
+                board.transfer_data, board.trace_routine, board.trace_fault, board.trace_first_opcode,
+                board.trace_stored_bytes, !!board.trace_retires, !!board.trace_folded, !!board.trace_writes,
+                !!board.transfer_valid, !!board.transfer_is_write};
             callbacks->observe(callbacks->context, &sample);
         }
         totals.cycle++;
@@ -94,6 +99,8 @@ void cezve_run(Harness* harness, uint64_t until, const Callbacks* callbacks) {
             totals.program_cycles += is_firmware ? 0 : totals.cycle - harness->last_retirement;
             harness->last_retirement = totals.cycle;
             running = totals.cycle < until;
+        } else if (totals.cycle - harness->last_retirement > STUCK_CYCLES) {
+            running = false;
         }
     }
 }

@@ -22,6 +22,8 @@ struct Sample {
     result: u64,
     pc: u32,
     sp: u32,
+    frame: u32,
+    low: u32,
     position: u32,
     address: u32,
     data: u32,
@@ -29,10 +31,11 @@ struct Sample {
     transfer_data: u32,
     routine: u16,
     fault: u8,
+    first_opcode: u8,
+    stored_bytes: u8,
     retires: bool,
     folded: bool,
     writes: bool,
-    stores: bool,
     transfers: bool,
     transfer_is_write: bool,
 }
@@ -56,9 +59,6 @@ struct Callbacks<'a, 'b> {
 struct Listeners<'a> {
     host: &'a mut dyn Host,
     events: Option<&'a mut Vec<Event>>,
-    /// By the group that has yet to retire.
-    written: Option<SlotWrite>,
-    stored: Option<Store>,
 }
 
 extern "C" fn access(listeners: &mut Listeners, totals: &Totals, address: u32, writes: bool, data: &mut u32) -> bool {
@@ -72,32 +72,29 @@ extern "C" fn access(listeners: &mut Listeners, totals: &Totals, address: u32, w
 }
 
 extern "C" fn observe(listeners: &mut Listeners, sample: &Sample) {
-    let Listeners { events: Some(events), written, stored, .. } = listeners else { return };
+    let Some(events) = &mut listeners.events else { return };
     let cycle = sample.cycle;
     if sample.transfers {
         let (address, value, is_write) = (sample.transfer_address, sample.transfer_data, sample.transfer_is_write);
         events.push(Event::Transfer(Transfer { cycle, address, value, is_write }));
     }
     if sample.writes {
-        *written = Some(SlotWrite {
-            index: sample.position,
-            value: sample.result as u32,
-            is_reference: sample.result >> 32 != 0,
-        });
+        let (index, value, is_reference) = (sample.position, sample.result as u32, sample.result >> 32 != 0);
+        events.push(Event::Write(SlotWrite { index, value, is_reference }));
     }
-    if sample.stores {
-        *stored = Some(Store { address: sample.address, value: sample.data });
+    if sample.stored_bytes > 0 {
+        events.push(Event::Store(Store { address: sample.address, value: sample.data, bytes: sample.stored_bytes }));
     }
     if sample.retires {
         events.push(Event::Retirement(Retirement {
             cycle,
             pc: sample.pc,
             routine: sample.routine,
-            folded: sample.folded,
+            producer: sample.folded.then_some(sample.first_opcode),
             fault: Fault::ALL[usize::from(sample.fault) % Fault::ALL.len()],
             stack_pointer: sample.sp,
-            written: written.take(),
-            stored: stored.take(),
+            frame: sample.frame,
+            low: sample.low,
         }));
     }
 }
@@ -139,7 +136,7 @@ impl Drop for Rtl {
 impl Engine for Rtl {
     fn run(&mut self, host: &mut dyn Host, until: u64, events: Option<&mut Vec<Event>>) {
         let observe = events.is_some().then_some(observe as _);
-        let context = &mut Listeners { host, events, written: None, stored: None };
+        let context = &mut Listeners { host, events };
         // SAFETY: the harness is alive, and keeps no pointer to the callbacks.
         unsafe { (self.run)(self.harness, until, &mut Callbacks { context, access, observe }) }
     }

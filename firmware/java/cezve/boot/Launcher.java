@@ -36,6 +36,7 @@ final class Launcher {
             Heap.limitTo(heapBytes);
         }
         ClassNatives.assertionsEnabled = Mailbox.receive() != 0;
+        Heap.stressEvery(Mailbox.receive());
         Utf8 name = Loader.receiveName();
         byte[][] arguments = receiveTexts();
         byte[][] properties = receiveTexts();

@@ -5,6 +5,7 @@ import cezve.classes.Descriptors;
 import cezve.classes.Hubs;
 import cezve.classes.Klass;
 import cezve.classes.Loader;
+import cezve.classes.Types;
 import cezve.classes.Utf8;
 import cezve.machine.Magic;
 import cezve.machine.Op;
@@ -21,6 +22,7 @@ public final class Concatenation {
 
     /** Pool indices. */
     private static int builder;
+    private static int string;
     private static int construct;
     private static int finish;
     /** By the letter of the type appended; {@code T} is for a String. */
@@ -34,7 +36,9 @@ public final class Concatenation {
         Hubs.of(type);
         builder = Hubs.keyOf(type);
         construct = Linker.cellOf(type.declaredMethod(Magic.utf8("<init>"), Magic.utf8("()V")));
-        finish = Linker.cellOf(type.declaredMethod(Magic.utf8("toString"), Magic.utf8("()Ljava/lang/String;")));
+        // The builder's own toString shares the empty string, but a concatenation's result must be new.
+        string = Hubs.keyOf(Types.string);
+        finish = Linker.cellOf(Types.string.declaredMethod(Magic.utf8("<init>"), Magic.utf8("(Ljava/lang/StringBuilder;)V")));
         append = Metaspace.array('Z' + 1);
         append['Z'] = appender(type, Magic.utf8("(Z)Ljava/lang/StringBuilder;"));
         append['C'] = appender(type, Magic.utf8("(C)Ljava/lang/StringBuilder;"));
@@ -60,6 +64,8 @@ public final class Concatenation {
     static int generate(Klass owner, Utf8 descriptor, int staticArguments) {
         Utf8 recipe = staticArguments == 0 ? null : stringAt(owner, staticArguments);
         CodeWriter.begin();
+        CodeWriter.emit(Op.NEW_QUICK, string);
+        CodeWriter.emit(Op.DUP);
         CodeWriter.emit(Op.NEW_QUICK, builder);
         CodeWriter.emit(Op.DUP);
         CodeWriter.emit(Op.INVOKESTATIC_QUICK, construct);

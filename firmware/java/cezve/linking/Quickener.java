@@ -23,8 +23,17 @@ public final class Quickener {
     @Handles(Trap.RESOLVE)
     static void resolve(int pc) {
         int handler = Frames.pointer(Magic.frame());
-        quicken(Frames.classOf(Frames.callerOf(handler)), pc);
-        Frames.returnTo(handler, pc);
+        try {
+            quicken(Frames.classOf(Frames.callerOf(handler)), pc);
+            Frames.returnTo(handler, pc);
+        } catch (LinkageError error) {
+            int opcode = Bytes.u1(pc);
+            if (opcode != Op.CHECKCAST && opcode != Op.INSTANCEOF || (int) Magic.loadSlot(handler - 2) != 0) {
+                throw error;
+            }
+            // A test of null needs no class. Its result is zero: null again, or false.
+            Magic.storeSlot(handler - 2, 0, 0);
+        }
     }
 
     static void rewrite(int pc, int opcode, int operand) {

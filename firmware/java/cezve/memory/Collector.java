@@ -17,6 +17,9 @@ import cezve.runtime.Stack;
  */
 @NoAllocation
 public final class Collector {
+    /** Fills what was freed under stress. It is no address, no length and no small number. */
+    private static final int POISON = 0x7deadbad;
+
     private static int stackCacheSlots;
     private static int base;
     private static int top;
@@ -52,10 +55,10 @@ public final class Collector {
         updating = true;
         visitRoots(stackEnd);
         compact();
-        int zeroed = Bytes.roundUp(newTop, Layout.LINE_BYTES);
-        Bytes.clear(newTop, zeroed);
-        Magic.storeInt(Layout.HEAP_TOP, newTop);
-        Magic.storeInt(Layout.HEAP_ZEROED, zeroed);
+        for (int freed = newTop; Heap.stressInterval != 0 && freed < top; freed += 4) {
+            Magic.storeInt(freed, POISON);
+        }
+        Heap.setTop(newTop);
         Mailbox.enterPhase(phase);
     }
 

@@ -5,6 +5,7 @@ import cezve.classes.Klass;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
+import cezve.machine.Observed;
 
 /** The heap: one region that grows up from the firmware, and is allocated by bumping a pointer. */
 public final class Heap {
@@ -19,6 +20,9 @@ public final class Heap {
     private static int maximum;
     private static int openReserve;
     private static OutOfMemoryError spareError;
+    /** Unless it is 0, every so many allocations start with a collection. */
+    static int stressInterval;
+    private static int untilStress;
 
     private Heap() {}
 
@@ -34,6 +38,21 @@ public final class Heap {
 
     public static void limitTo(int bytes) {
         maximum = bytes;
+    }
+
+    public static void stressEvery(int allocations) {
+        stressInterval = allocations;
+        untilStress = allocations;
+        setTop(top());
+    }
+
+    /** Under stress nothing is zeroed ahead, so that every allocation comes to the firmware. */
+    @NoAllocation
+    static void setTop(int top) {
+        int zeroed = stressInterval != 0 ? top : Bytes.roundUp(top, Layout.LINE_BYTES);
+        Bytes.clear(top, zeroed);
+        Magic.storeInt(Layout.HEAP_TOP, top);
+        Magic.storeInt(Layout.HEAP_ZEROED, zeroed);
     }
 
     @NoAllocation
@@ -75,14 +94,20 @@ public final class Heap {
 
     /** Makes sure that so many zeroed bytes follow the top. */
     public static void makeRoom(int bytes) {
+        if (stressInterval != 0 && --untilStress == 0) {
+            untilStress = stressInterval;
+            Collector.collect();
+        }
         if (!hasRoom(bytes)) {
             Collector.collect();
             if (!hasRoom(bytes)) {
                 throw exhausted(false);
             }
         }
-        int ahead = hasRoom(bytes + ZEROING_BYTES) ? ZEROING_BYTES : 0;
-        int end = Bytes.roundUp(top() + bytes + ahead, Layout.LINE_BYTES);
+        int end = top() + bytes;
+        if (stressInterval == 0) {
+            end = Bytes.roundUp(hasRoom(bytes + ZEROING_BYTES) ? end + ZEROING_BYTES : end, Layout.LINE_BYTES);
+        }
         if (end > zeroedEnd()) {
             Bytes.clear(zeroedEnd(), end);
             Magic.storeInt(Layout.HEAP_ZEROED, end);
@@ -94,6 +119,7 @@ public final class Heap {
         openReserve = ERROR_RESERVE;
     }
 
+    @Observed("HeapExhausted")
     public static OutOfMemoryError exhausted(boolean inMetaspace) {
         if (openReserve != 0) {
             return spareError;

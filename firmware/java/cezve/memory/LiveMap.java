@@ -3,6 +3,7 @@ package cezve.memory;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
+import cezve.machine.Observed;
 
 /**
  * A bit for each live word of the heap and, for each 32 words, where they will move to. So objects need no
@@ -79,6 +80,7 @@ final class LiveMap {
         return next;
     }
 
+    @Observed("Destination")
     static int destinationOf(int address) {
         int offset = address - base;
         int entry = offset >> BLOCK_SHIFT << 2;

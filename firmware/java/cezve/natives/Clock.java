@@ -1,6 +1,7 @@
 package cezve.natives;
 
 import cezve.machine.Mailbox;
+import cezve.machine.Observed;
 import cezve.machine.Phase;
 
 /** Time, which is the cycle counter. */
@@ -17,11 +18,13 @@ public final class Clock {
     }
 
     @Native("java/lang/System.nanoTime")
+    @Observed("NanoTime")
     static long nanoTime() {
         return Mailbox.cycles() * 1000 / megahertz;
     }
 
     @Native("java/lang/System.currentTimeMillis")
+    @Observed("CurrentTimeMillis")
     static long currentTimeMillis() {
         return EPOCH_SECONDS * 1000 + Mailbox.cycles() / (1000 * megahertz);
     }

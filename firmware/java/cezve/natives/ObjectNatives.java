@@ -3,6 +3,7 @@ package cezve.natives;
 import cezve.classes.Klass;
 import cezve.classes.Mirrors;
 import cezve.machine.Layout;
+import cezve.machine.Observed;
 import cezve.memory.Heap;
 import cezve.memory.Raw;
 import cezve.runtime.Monitors;
@@ -21,6 +22,7 @@ final class ObjectNatives {
 
     /** The hash is kept in the header, so it moves with the object. */
     @Native({"hashCode", "java/lang/System.identityHashCode"})
+    @Observed("IdentityHash")
     static int identityHash(Object self) {
         if (self == null) {
             return 0;

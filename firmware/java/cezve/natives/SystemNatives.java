@@ -1,6 +1,7 @@
 package cezve.natives;
 
 import cezve.machine.Mailbox;
+import cezve.machine.Observed;
 import cezve.memory.Collector;
 import cezve.memory.Heap;
 
@@ -17,11 +18,13 @@ public final class SystemNatives {
     }
 
     @Native({"totalMemory", "maxMemory"})
+    @Observed("TotalMemory")
     static long capacity(Object self) {
         return Heap.capacity();
     }
 
     @Native
+    @Observed("FreeMemory")
     static long freeMemory(Object self) {
         return Math.max(0, Heap.capacity() - Heap.used());
     }

@@ -4,6 +4,7 @@ import cezve.machine.Handles;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
+import cezve.machine.Observed;
 import cezve.machine.Trap;
 import cezve.memory.Bytes;
 import cezve.memory.Metaspace;
@@ -68,6 +69,7 @@ public final class Stack {
     }
 
     @Handles(Trap.STACK_OVERFLOW)
+    @Observed("StackExhausted")
     static void overflow(int pc) {
         if (overflowing) {
             throw spareError;

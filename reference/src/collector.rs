@@ -1,0 +1,113 @@
+//! Allocation, and a mark-and-sweep collector.
+
+use crate::heap::{Contents, HEADER_BYTES};
+use crate::value::size_of_type;
+use crate::{ClassId, Exhaustion, Reference, Result, Value, Vm, malformed};
+
+/// Without a limit, a collection is due when the heap has doubled and grown by this much.
+const GROWTH_BYTES: usize = 8 << 20;
+
+fn reference_in(value: &Value) -> Option<Reference> {
+    (*value).try_into().unwrap_or(None)
+}
+
+impl Vm<'_> {
+    /// Resolved constants need no visit: their strings are interned, and their classes have mirrors.
+    fn roots(&self) -> Vec<Reference> {
+        let mut roots = self.pinned.clone();
+        roots.extend(self.interned.values().chain(&self.thread));
+        for frame in &self.frames {
+            roots.extend(frame.locals.iter().chain(&frame.stack).filter_map(reference_in).chain(frame.monitor));
+        }
+        for class in &self.classes.all {
+            roots.extend(class.statics.borrow().iter().filter_map(reference_in).chain(class.mirror.get()));
+        }
+        roots
+    }
+
+    pub(crate) fn collect(&mut self) {
+        let (mut pending, heap) = (self.roots(), &mut self.heap);
+        let mut is_live = vec![false; heap.objects.len()];
+        while let Some(reference) = pending.pop() {
+            if !std::mem::replace(&mut is_live[reference.0 as usize], true) {
+                match &heap[reference].contents {
+                    Contents::Fields(fields) => pending.extend(fields.iter().filter_map(reference_in)),
+                    Contents::References(elements) => pending.extend(elements.iter().flatten()),
+                    Contents::Primitives(..) => {}
+                }
+            }
+        }
+        for (index, entry) in heap.objects.iter_mut().enumerate() {
+            if let Some(object) = entry.take_if(|_| !is_live[index]) {
+                heap.used -= object.size();
+                heap.free.push(Reference(index as u32));
+            }
+        }
+        heap.survived = heap.used;
+        self.totals.collections += 1;
+    }
+
+    /// Collects if it is time to, and throws if the bytes don't fit even then. Every reference must be a root.
+    pub(crate) fn make_room(&mut self, bytes: usize) -> Result {
+        self.heap.allocations += 1;
+        let limit = self.options.heap_bytes.filter(|_| !self.is_exhausted).unwrap_or(i32::MAX as usize);
+        let is_stressed = self.is_booted
+            && self.options.gc_stress.is_some_and(|every| self.heap.allocations.is_multiple_of(every.into()));
+        if is_stressed || self.heap.used + bytes > limit.min(2 * self.heap.survived + GROWTH_BYTES) {
+            self.collect();
+        }
+        if self.heap.used + bytes > limit { Err(self.exhausted(Exhaustion::Heap)) } else { Ok(()) }
+    }
+
+    /// An instance with default values, made without a collection.
+    pub(crate) fn blank_instance(&mut self, class: ClassId) -> Reference {
+        let fields = self.classes[class].instance_fields.iter().map(|field| Value::zero(field.letter()));
+        self.heap.add(class, Contents::Fields(fields.collect()))
+    }
+
+    pub(crate) fn new_instance(&mut self, class: ClassId) -> Result<Reference> {
+        self.make_room(HEADER_BYTES + 4 * self.classes[class].instance_fields.len())?;
+        Ok(self.blank_instance(class))
+    }
+
+    /// An array of references, made without a collection.
+    pub(crate) fn array_of(&mut self, component: &str, elements: Vec<Option<Reference>>) -> Result<Reference> {
+        let class = self.load(&format!("[L{component};"))?;
+        Ok(self.heap.add(class, Contents::References(elements)))
+    }
+
+    /// An array with a length for each of its first dimensions.
+    pub(crate) fn new_array(&mut self, class: ClassId, lengths: &[i32]) -> Result<Reference> {
+        if let Some(negative) = lengths.iter().find(|length| **length < 0) {
+            return Err(self.throw("java/lang/NegativeArraySizeException", negative));
+        }
+        let (Some(component), Some(letter), Some((&length, inner))) =
+            (self.classes[class].component, self.classes.element_letter(class), lengths.split_first())
+        else {
+            return Err(malformed("more dimensions than the array has"));
+        };
+        let length = length as usize;
+        self.make_room(HEADER_BYTES + length * size_of_type(letter))?;
+        let contents = match letter {
+            b'L' => Contents::References(vec![None; length]),
+            _ => Contents::Primitives(vec![0; length * size_of_type(letter)], letter),
+        };
+        let array = self.heap.add(class, contents);
+        self.pinning(&[array.into()], |vm| {
+            for index in (0..length).take_while(|_| !inner.is_empty()) {
+                let element = vm.new_array(component, inner)?;
+                vm.heap[array].set(index, element.into());
+            }
+            Ok(array)
+        })
+    }
+
+    /// Keeps the objects among some values alive while `work` runs.
+    pub(crate) fn pinning<T>(&mut self, values: &[Value], work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.pinned.len();
+        self.pinned.extend(values.iter().filter_map(reference_in));
+        let result = work(self);
+        self.pinned.truncate(before);
+        result
+    }
+}

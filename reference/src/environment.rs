@@ -1,0 +1,91 @@
+//! What the VM asks of whoever runs it.
+
+use crate::{Classes, Field, Frame, Heap, Reference};
+use cezve_classfile::StoredClass;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// With slashes.
+    pub main_class: String,
+    pub arguments: Vec<String>,
+    pub properties: Vec<(String, String)>,
+    pub assertions: bool,
+    /// Without these two, only the environment says when memory or stack run out.
+    pub heap_bytes: Option<usize>,
+    pub stack_bytes: Option<usize>,
+    /// Collect at every so many allocations.
+    pub gc_stress: Option<u32>,
+    pub max_bytecodes: Option<u64>,
+}
+
+/// Why a run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Halt {
+    Exit(i32),
+    OutOfBytecodes,
+    /// The environment asked for it.
+    Stopped,
+    /// A class broke the specification's rules. Classes are not verified.
+    Malformed(String),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Totals {
+    pub bytecodes: u64,
+    pub classes_loaded: u64,
+    pub collections: u64,
+}
+
+/// What another correct JVM might answer differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    IdentityHash,
+    NanoTime,
+    CurrentTimeMillis,
+    TotalMemory,
+    FreeMemory,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exhaustion {
+    Stack,
+    Heap,
+}
+
+/// A variable outside the frames.
+#[derive(Clone)]
+pub enum Place {
+    Static(Rc<Field>),
+    Field(Reference, Rc<Field>),
+    Element(Reference, usize),
+}
+
+/// The VM between two instructions.
+pub struct View<'a> {
+    pub frame: &'a Frame,
+    pub classes: &'a Classes,
+    pub heap: &'a Heap,
+    /// What the instruction before stored to.
+    pub written: Option<&'a Place>,
+}
+
+pub trait Environment {
+    fn find_class(&mut self, name: &str) -> Result<Option<StoredClass>, Halt>;
+
+    /// To stream 1 or 2.
+    fn write(&mut self, stream: i32, bytes: &[u8]) -> Result<(), Halt>;
+
+    /// From standard input: up to so many bytes or a newline, and nothing at its end.
+    fn read(&mut self, most: usize) -> Result<Vec<u8>, Halt>;
+
+    /// Called before each instruction, which throws instead if this says that something ran out.
+    fn before_instruction(&mut self, _view: &View) -> Result<Option<Exhaustion>, Halt> {
+        Ok(None)
+    }
+
+    /// The value to use in place of the VM's own.
+    fn replay(&mut self, _reading: Reading) -> Result<Option<i64>, Halt> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,79 @@
+//! Making exceptions, and finding their handlers (2.10).
+
+use crate::{Abrupt, Exhaustion, Reference, Result, Value, Vm};
+
+impl Vm<'_> {
+    /// Makes an object as `new` and a constructor would.
+    pub(crate) fn construct(&mut self, class: &str, descriptor: &str, arguments: &[Value]) -> Result<Reference> {
+        self.pinning(arguments, |vm| {
+            let class = vm.load(class)?;
+            vm.initialise(class)?;
+            let (constructor, object) = (vm.require_method(class, "<init>", descriptor)?, vm.new_instance(class)?);
+            vm.pinning(&[object.into()], |vm| vm.call(constructor, &[&[object.into()], arguments].concat()))?;
+            Ok(object)
+        })
+    }
+
+    pub(crate) fn construct_with_message(&mut self, class: &str, message: impl ToString) -> Result<Reference> {
+        let message = self.string(&message.to_string())?;
+        self.construct(class, "(Ljava/lang/String;)V", &[message.into()])
+    }
+
+    /// A new exception, or whatever went wrong in making it.
+    pub(crate) fn throw(&mut self, class: &str, message: impl ToString) -> Abrupt {
+        self.construct_with_message(class, message).map_or_else(|failure| failure, Abrupt::Throw)
+    }
+
+    pub(crate) fn throw_plain(&mut self, class: &str) -> Abrupt {
+        self.construct(class, "()V", &[]).map_or_else(|failure| failure, Abrupt::Throw)
+    }
+
+    pub(crate) fn incompatible(&mut self, message: String) -> Abrupt {
+        self.throw("java/lang/IncompatibleClassChangeError", message)
+    }
+
+    pub(crate) fn non_null(&mut self, reference: Option<Reference>) -> Result<Reference> {
+        reference.ok_or_else(|| self.throw_plain("java/lang/NullPointerException"))
+    }
+
+    pub(crate) fn exhausted(&mut self, what: Exhaustion) -> Abrupt {
+        let before = std::mem::replace(&mut self.is_exhausted, true);
+        let error = match what {
+            Exhaustion::Stack => self.throw_plain("java/lang/StackOverflowError"),
+            Exhaustion::Heap => self.throw("java/lang/OutOfMemoryError", "Java heap space"),
+        };
+        self.is_exhausted = before;
+        error
+    }
+
+    pub(crate) fn is_instance_of(&mut self, object: Reference, class: &str) -> Result<bool> {
+        let class = self.load(class)?;
+        Ok(self.classes.is_assignable(self.heap[object].class, class))
+    }
+
+    /// Continues at a handler in the frames above the first `floor`, or pops them all and passes the exception on.
+    pub(crate) fn unwind(&mut self, mut exception: Reference, floor: usize) -> Result {
+        while self.frames.len() > floor {
+            let (method, pc) = (self.frame().method.clone(), self.frame().pc);
+            for handler in
+                method.code.handlers.iter().filter(|handler| (handler.start.into()..handler.end.into()).contains(&pc))
+            {
+                // A class that was never loaded has no instances, so it needn't be loaded now.
+                let caught = self.file_of(method.class)?.class_name(handler.class).ok();
+                let caught = caught.and_then(|name| self.classes.by_name.get(&*name).copied());
+                if handler.class == 0
+                    || caught.is_some_and(|class| self.classes.is_assignable(self.heap[exception].class, class))
+                {
+                    let frame = self.frame();
+                    (frame.stack, frame.pc) = (vec![exception.into()], handler.target.into());
+                    return Ok(());
+                }
+            }
+            match self.pop_frame() {
+                Err(Abrupt::Throw(instead)) => exception = instead,
+                other => other?,
+            }
+        }
+        Err(Abrupt::Throw(exception))
+    }
+}

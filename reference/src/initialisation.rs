@@ -1,0 +1,57 @@
+//! Initialisation (5.5), with one thread.
+
+use crate::class::State;
+use crate::{Abrupt, ClassId, Result, Vm};
+use cezve_classfile::access::{ABSTRACT, STATIC};
+
+impl Vm<'_> {
+    pub(crate) fn initialise(&mut self, class: ClassId) -> Result {
+        match self.classes[class].state.get() {
+            State::Initialised | State::BeingInitialised => Ok(()),
+            State::Erroneous => {
+                let message = format!("Could not initialize class {}", self.classes[class].java_name());
+                Err(self.throw("java/lang/NoClassDefFoundError", message))
+            }
+            State::Linked => {
+                self.classes[class].state.set(State::BeingInitialised);
+                let outcome = self.run_initialisers(class);
+                self.classes[class].state.set(if outcome.is_ok() { State::Initialised } else { State::Erroneous });
+                outcome
+            }
+        }
+    }
+
+    /// Steps 6 to 11.
+    fn run_initialisers(&mut self, id: ClassId) -> Result {
+        let class = self.classes[id].clone();
+        for field in class.fields.iter().filter(|field| field.is_static()) {
+            if let Some(index) = field.constant {
+                let value = self.resolve_value(id, index)?;
+                class.statics.borrow_mut()[field.slot] = value;
+            }
+        }
+        if !class.is_interface() {
+            class.superclass.iter().try_for_each(|&parent| self.initialise(parent))?;
+            self.initialise_superinterfaces(id)?;
+        }
+        let Some(initialiser) = class.method("<clinit>", "()V") else { return Ok(()) };
+        match self.call(initialiser.clone(), &[]) {
+            Err(Abrupt::Throw(thrown)) if !self.is_instance_of(thrown, "java/lang/Error")? => {
+                let wrapper = "java/lang/ExceptionInInitializerError";
+                Err(Abrupt::Throw(self.construct(wrapper, "(Ljava/lang/Throwable;)V", &[thrown.into()])?))
+            }
+            other => other.map(drop),
+        }
+    }
+
+    /// Those that declare a method that is neither abstract nor static, each after its own superinterfaces.
+    fn initialise_superinterfaces(&mut self, class: ClassId) -> Result {
+        for interface in self.classes[class].interfaces.clone() {
+            self.initialise_superinterfaces(interface)?;
+            if self.classes[interface].methods.iter().any(|method| !method.is(ABSTRACT | STATIC)) {
+                self.initialise(interface)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! The native methods that `java.base` needs, and the few others that the VM replaces.
+
+mod arrays;
+mod classes;
+mod console;
+mod objects;
+mod system;
+mod r#unsafe;
+
+use crate::{Method, Result, Value, Vm};
+
+/// What a native returns. The outer option is nothing if there is no such native.
+type Outcome = Result<Option<Option<Value>>>;
+
+fn give(value: impl Into<Value>) -> Outcome {
+    Ok(Some(Some(value.into())))
+}
+
+const DONE: Outcome = Ok(Some(None));
+const UNKNOWN: Outcome = Ok(None);
+
+/// These would start reflection, the module system or logging.
+pub fn is_replaced(class: &str, name: &str, descriptor: &str) -> bool {
+    match (class, name) {
+        ("java/lang/Class", "getInterfaces") => descriptor.starts_with("(Z"),
+        ("java/lang/Class", "getEnumConstantsShared")
+        | ("java/lang/StackTraceElement", "computeFormat")
+        | ("java/lang/Shutdown", "logRuntimeExit") => true,
+        _ => false,
+    }
+}
+
+impl Vm<'_> {
+    /// The arguments are pinned, and the receiver comes first.
+    pub(crate) fn call_native(&mut self, method: &Method, arguments: &[Value]) -> Result<Option<Value>> {
+        let (class, name) = (self.classes[method.class].clone(), method.name.as_str());
+        let outcome = match class.name.rsplit('/').next().unwrap_or_default() {
+            _ if class.module.is_none() => None,
+            _ if matches!(name, "registerNatives" | "initIDs") => Some(None),
+            "Class" => self.class_native(name, arguments)?,
+            "Unsafe" => self.unsafe_native(name, arguments)?,
+            "Array" => self.array_native(name, arguments)?,
+            "System" if name == "arraycopy" => self.array_native(name, arguments)?,
+            "FileInputStream" | "FileOutputStream" | "FileDescriptor" => self.console_native(name, arguments)?,
+            "Thread" => self.thread_native(name, arguments)?,
+            owner => match self.object_native(owner, name, arguments)? {
+                None => self.system_native(owner, name, arguments)?,
+                known => known,
+            },
+        };
+        outcome.ok_or_else(|| {
+            let suffix = if class.module.is_some() { " is not supported on Cezve" } else { "" };
+            self.throw("java/lang/UnsatisfiedLinkError", self.describe_method(method) + suffix)
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! Natives of objects, strings, numbers, references and throwables.
+
+use super::{DONE, Outcome, UNKNOWN, give};
+use crate::Value::{self, Double, Float, Int, Long, Reference as Object};
+use crate::heap::Hidden;
+use crate::value::NULL;
+use crate::{Frame, Reading, Reference, Result, Vm};
+
+const MAX_TRACE_DEPTH: usize = 1024;
+
+impl Vm<'_> {
+    fn identity_hash(&mut self, object: Reference) -> Result<i32> {
+        self.heap.hashes = self.heap.hashes.wrapping_add(0x61c8_8647);
+        let fresh = self.reading(Reading::IdentityHash, (self.heap.hashes & i32::MAX).into())? as i32;
+        Ok(*self.heap[object].hash.get_or_insert(fresh))
+    }
+
+    fn fill_in_stack_trace(&mut self, throwable: Reference) -> Result {
+        let class = self.heap[throwable].class;
+        let is_constructing = |frame: &&Frame| {
+            matches!(&*frame.method.name, "<init>" | "fillInStackTrace")
+                && self.classes.is_assignable(class, frame.method.class)
+        };
+        let frames = self.frames.iter().rev().skip_while(is_constructing).take(MAX_TRACE_DEPTH);
+        let trace: Vec<_> = frames.map(|frame| (frame.method.clone(), frame.pc)).collect();
+        self.set_field_named(throwable, "depth", trace.len() as i32)?;
+        self.heap[throwable].hidden = Hidden::Backtrace(trace);
+        self.set_field_named(throwable, "backtrace", throwable)
+    }
+
+    fn describe_frames(&mut self, elements: Reference, throwable: Reference) -> Result {
+        let Hidden::Backtrace(trace) = self.heap[throwable].hidden.clone() else { return Ok(()) };
+        for (index, (method, offset)) in trace.iter().enumerate().take(self.length_of(elements)?) {
+            let element = self.heap[elements].get(index).to().and_then(|element| self.non_null(element))?;
+            let class = self.classes[method.class].clone();
+            let texts = [
+                ("moduleName", class.module.clone()),
+                ("declaringClass", Some(class.java_name())),
+                ("methodName", Some(method.name.clone())),
+                ("fileName", self.file_of(method.class)?.source_file().map(String::from)),
+            ];
+            for (field, text) in texts {
+                let string = text.map(|text| self.interned_string(&text)).transpose()?;
+                self.set_field_named(element, field, string)?;
+            }
+            self.set_field_named(element, "lineNumber", class.line_at(method, *offset).map_or(-1, i32::from))?;
+        }
+        Ok(())
+    }
+
+    fn copy_object(&mut self, original: Reference) -> Result<Reference> {
+        let class = self.heap[original].class;
+        if !self.is_instance_of(original, "java/lang/Cloneable")? {
+            return Err(self.throw("java/lang/CloneNotSupportedException", self.classes[class].java_name()));
+        }
+        self.make_room(self.heap[original].size())?;
+        Ok(self.heap.add(class, self.heap[original].contents.clone()))
+    }
+
+    fn wait(&mut self, object: Reference, milliseconds: i64) -> Result {
+        self.require_owner(object)?;
+        if milliseconds < 0 {
+            return Err(self.throw("java/lang/IllegalArgumentException", "timeout value is negative"));
+        }
+        self.sleep(milliseconds.saturating_mul(1_000_000))?;
+        match milliseconds {
+            0 => Err(self.throw("java/lang/InternalError", "wait() would never return: Cezve runs only one thread")),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn object_native(&mut self, owner: &str, name: &str, arguments: &[Value]) -> Outcome {
+        match (owner, name, arguments) {
+            ("Float", "floatToRawIntBits", &[Float(value)]) => give(value.to_bits() as i32),
+            ("Float", "intBitsToFloat", &[Int(bits)]) => give(f32::from_bits(bits as u32)),
+            ("Double", "doubleToRawLongBits", &[Double(value)]) => give(value.to_bits() as i64),
+            ("Double", "longBitsToDouble", &[Long(bits)]) => give(f64::from_bits(bits as u64)),
+            ("Object", "getClass", &[Object(Some(this))]) => give(self.mirror(self.heap[this].class)?),
+            ("Object" | "System", "hashCode" | "identityHashCode", &[Object(Some(this))]) => {
+                give(self.identity_hash(this)?)
+            }
+            ("System", "identityHashCode", _) => give(self.reading(Reading::IdentityHash, 0)? as i32),
+            ("Object", "clone", &[Object(Some(this))]) => give(self.copy_object(this)?),
+            ("Object", "notify" | "notifyAll", &[Object(Some(this))]) => self.require_owner(this).and(DONE),
+            ("Object", "wait0", &[Object(Some(this)), Long(milliseconds)]) => self.wait(this, milliseconds).and(DONE),
+            ("String", "intern", &[Object(Some(this))]) => give(self.intern(this)?),
+            // Weak, soft and phantom references are never cleared by the collector.
+            ("Reference", "get0", &[Object(Some(this))]) => give(self.field_named(this, "referent")?),
+            (_, "refersTo0", &[Object(Some(this)), other]) => give(self.field_named(this, "referent")? == other),
+            (_, "clear0", &[Object(Some(this))]) => self.set_field_named(this, "referent", NULL).and(DONE),
+            ("Throwable", "fillInStackTrace", &[Object(Some(this)), _]) => {
+                self.fill_in_stack_trace(this).and(give(this))
+            }
+            (_, "initStackTraceElements", &[Object(Some(elements)), Object(Some(trace)), _]) => {
+                self.describe_frames(elements, trace).and(DONE)
+            }
+            ("StackTraceElement", "computeFormat", _) => DONE,
+            ("NullPointerException", "getExtendedNPEMessage", _) => give(NULL),
+            _ => UNKNOWN,
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Follows the chip from one bytecode of the application to the next, and notes what happens in between that
+//! another JVM might do differently.
+
+use super::records::{ChipMethod, Records};
+use super::shadow::{Shadow, first_argument, frame_pointer};
+use crate::{Coverage, Machine};
+use anyhow::{Context, Result};
+use cezve_cpu::control::{Control, Fault};
+use cezve_cpu::engine::Retirement;
+use cezve_cpu::layout::{FIRMWARE_BIT, LINK_FRAME, LINK_RETURN};
+use cezve_cpu::mailbox::Phase;
+use cezve_cpu::microcode::{FIRST_FAULT_ROUTINE, ROUTINES};
+use cezve_cpu::opcodes::OPCODES;
+use cezve_cpu::traps::Trap;
+use cezve_reference::{Exhaustion, Reading};
+use std::collections::{HashMap, VecDeque};
+use std::rc::Rc;
+
+/// A firmware method whose calls matter.
+#[derive(Clone, Copy)]
+enum Watch {
+    Reading(Reading),
+    Exhaustion(Exhaustion),
+    /// It takes an object's address during a collection, and returns the new one.
+    Destination,
+}
+
+const WATCHES: [(&str, Watch); 8] = [
+    ("@IdentityHash", Watch::Reading(Reading::IdentityHash)),
+    ("@NanoTime", Watch::Reading(Reading::NanoTime)),
+    ("@CurrentTimeMillis", Watch::Reading(Reading::CurrentTimeMillis)),
+    ("@TotalMemory", Watch::Reading(Reading::TotalMemory)),
+    ("@FreeMemory", Watch::Reading(Reading::FreeMemory)),
+    ("@StackExhausted", Watch::Exhaustion(Exhaustion::Stack)),
+    ("@HeapExhausted", Watch::Exhaustion(Exhaustion::Heap)),
+    ("@Destination", Watch::Destination),
+];
+
+/// A group of the application's that is about to run, for the first time since it was reached.
+pub struct Step {
+    pub method: Rc<ChipMethod>,
+    pub offset: usize,
+    /// If a second bytecode is folded in, its offset.
+    pub consumer: Option<usize>,
+    pub stack_pointer: u32,
+    pub cycle: u64,
+}
+
+/// Where the stack or heap ran out: at the last of some executions of a bytecode since the last step.
+pub struct Failure {
+    pub what: Exhaustion,
+    pub method: Rc<ChipMethod>,
+    pub offset: usize,
+    pub executions: u64,
+}
+
+/// What happened on the way to a step.
+#[derive(Default)]
+pub struct Interlude {
+    pub readings: VecDeque<(Reading, i64)>,
+    pub failures: Vec<Failure>,
+    /// For each collection, where the survivors went.
+    pub moves: Vec<HashMap<u32, u32>>,
+}
+
+struct Call {
+    watch: Watch,
+    frame: u32,
+    argument: u32,
+}
+
+pub struct Tracker<'a> {
+    pub chip: Shadow<'a>,
+    pub records: Records,
+    pub interlude: Interlude,
+    watches: Vec<(u32, Watch)>,
+    calls: Vec<Call>,
+    is_collecting: bool,
+    /// By routine: whether it calls or allocates, and so may run out of stack or heap.
+    may_fail: Vec<bool>,
+    /// For such bytecodes since the last step, by the address after each: its own, and how often it started.
+    executions: HashMap<u32, (u32, u64)>,
+    /// The frames and addresses of groups that the firmware is preparing for another try.
+    retries: Vec<(u32, u32)>,
+    method: Option<Rc<ChipMethod>>,
+    has_entered: bool,
+}
+
+impl<'a> Tracker<'a> {
+    pub fn new(machine: &Machine, chip: Shadow<'a>) -> Result<Self> {
+        let entry_of =
+            |name| machine.symbols.get(name).copied().with_context(|| format!("the firmware observes no {name}"));
+        let watches = WATCHES.iter().map(|&(name, watch)| Ok((entry_of(name)?, watch))).collect::<Result<_>>()?;
+        let may_fail =
+            ROUTINES.iter().map(|routine| routine.has(Control::Enter) || routine.has(Control::Assist)).collect();
+        let records = Records::new(&machine.symbols)?;
+        let (interlude, calls, is_collecting, executions, retries, method, has_entered) = Default::default();
+        Ok(Tracker {
+            chip,
+            records,
+            interlude,
+            watches,
+            calls,
+            is_collecting,
+            may_fail,
+            executions,
+            retries,
+            method,
+            has_entered,
+        })
+    }
+
+    /// The innermost bytecode that the reference VM runs too: above it, only the firmware and what that called.
+    fn locate_failure(&mut self, what: Exhaustion) -> Option<Failure> {
+        let (mut callee, mut site) = (frame_pointer(self.chip.frame), None);
+        loop {
+            let [after, caller] = [LINK_RETURN, LINK_FRAME].map(|part| self.chip.slot(callee + part).value);
+            let caller = frame_pointer(caller);
+            if caller <= self.records.stack_bottom(&self.chip) || caller >= callee {
+                return None;
+            }
+            callee = caller;
+            if after & FIRMWARE_BIT != 0 {
+                site = None;
+                continue;
+            }
+            let method = self.records.method(&self.chip, caller, after - 1)?;
+            let is_application = method.is_application;
+            let (method, after) = site.get_or_insert((method, after)).clone();
+            if is_application {
+                let &(pc, executions) = self.executions.get(&after)?;
+                return Some(Failure { what, offset: (pc - method.code.start) as usize, method, executions });
+            }
+        }
+    }
+
+    fn watch_firmware(&mut self, group: &Retirement, has_entered: bool) {
+        let frame = self.chip.frame;
+        let entered = has_entered.then(|| self.watches.iter().find(|watch| watch.0 == group.pc)).flatten();
+        match entered.map(|watch| watch.1) {
+            Some(Watch::Exhaustion(what)) => {
+                let failure = self.locate_failure(what);
+                self.interlude.failures.extend(failure);
+            }
+            Some(watch) => self.calls.push(Call { watch, frame, argument: self.chip.local(0).value }),
+            None => {}
+        }
+    }
+
+    /// Collects the result of a watched call that has just returned.
+    fn finish_call(&mut self) {
+        let current = frame_pointer(self.chip.frame);
+        let Some(call) = self.calls.pop_if(|call| frame_pointer(call.frame) > current) else { return };
+        let [low, high] = [0, 1].map(|word| self.chip.slot(first_argument(call.frame) + word).value);
+        match call.watch {
+            Watch::Reading(reading) => {
+                self.interlude.readings.push_back((reading, i64::from(high) << 32 | i64::from(low)))
+            }
+            _ => self.interlude.moves.last_mut().into_iter().for_each(|moves| moves.extend([(call.argument, low)])),
+        }
+    }
+
+    /// Whether a group is not one that the firmware sent back for another try.
+    fn is_first_try(&mut self, group: &Retirement) -> bool {
+        let here = (frame_pointer(self.chip.frame), group.pc);
+        let mut is_first = true;
+        while let Some(retry) = self.retries.pop_if(|retry| retry.0 >= here.0) {
+            is_first &= retry != here;
+        }
+        if group.fault == Fault::Assist || ROUTINES[usize::from(group.routine)].trap == Some(Trap::Resolve) {
+            self.retries.push(here);
+        }
+        is_first
+    }
+
+    fn follow(&mut self, group: &Retirement) -> Result<Option<Step>> {
+        if !self.method.as_ref().is_some_and(|method| method.code.contains(&group.pc)) {
+            self.method = self.records.method(&self.chip, frame_pointer(self.chip.frame), group.pc);
+        }
+        let lost = || {
+            format!("in cycle {}, the chip runs at {:#x}, which is in no method of its frame", group.cycle, group.pc)
+        };
+        let method = self.method.clone().with_context(lost)?;
+        if !self.is_first_try(group) {
+            return Ok(None);
+        }
+        let routine = usize::from(group.routine);
+        let pc = group.pc + group.producer.map_or(0, |opcode| OPCODES[usize::from(opcode)].length.into());
+        if method.is_application && !self.executions.is_empty() {
+            self.executions.clear();
+        }
+        if self.may_fail[routine] || group.fault != Fault::None {
+            self.executions.entry(pc + u32::from(OPCODES[routine].length)).or_insert((pc, 0)).1 += 1;
+        }
+        // In a far frame, the firmware carries out the producer alone.
+        let consumer = (pc != group.pc && group.fault != Fault::FarSlot).then_some((pc - method.code.start) as usize);
+        let offset = (group.pc - method.code.start) as usize;
+        Ok(method.is_application.then_some(Step {
+            method,
+            offset,
+            consumer,
+            stack_pointer: group.stack_pointer,
+            cycle: group.cycle,
+        }))
+    }
+
+    /// Runs the chip to the application's next bytecode, if there is one.
+    pub fn next(&mut self, coverage: &mut Coverage) -> Result<Option<Step>> {
+        self.interlude.readings.clear();
+        self.interlude.failures.clear();
+        while let Some(group) = self.chip.next()? {
+            coverage.record(&group);
+            self.finish_call();
+            let was_collecting = std::mem::replace(&mut self.is_collecting, self.chip.phase == Phase::Gc as u32);
+            if self.is_collecting && !was_collecting {
+                self.interlude.moves.push(HashMap::new());
+            }
+            let has_entered = self.has_entered;
+            // A group that doesn't start, and the routine that recovers, leave a method's entry still to come.
+            let is_delay = matches!(group.fault, Fault::Reset | Fault::Fetch | Fault::Spill | Fault::Fill);
+            if is_delay || usize::from(group.routine) >= FIRST_FAULT_ROUTINE {
+                self.has_entered |= group.frame != self.chip.frame;
+                continue;
+            }
+            self.has_entered = group.frame != self.chip.frame;
+            if group.pc & FIRMWARE_BIT != 0 {
+                self.watch_firmware(&group, has_entered);
+            } else if let Some(step) = self.follow(&group)? {
+                return Ok(Some(step));
+            }
+        }
+        Ok(None)
+    }
+}

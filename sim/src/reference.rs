@@ -1,0 +1,89 @@
+//! The `reference` engine: the software JVM, on the same class store and console as the chip.
+
+use crate::console::BROKEN_PIPE;
+use crate::store::ClassStore;
+use crate::{Console, Ending, Program};
+use anyhow::{Result, bail};
+use cezve_classfile::StoredClass;
+use cezve_classfile::jdk::Jdk;
+use cezve_reference::{Environment, Exhaustion, Halt, Options, Reading, Totals, View};
+
+const DEFAULT_HEAP_BYTES: u32 = 256 << 20;
+const DEFAULT_STACK_BYTES: u32 = 1 << 20;
+
+/// Follows the reference VM, and steers it where JVMs may differ. `Err` stops it.
+pub(crate) trait Follower {
+    fn before_instruction(&mut self, view: &View) -> Result<Option<Exhaustion>, Halt>;
+    fn replay(&mut self, reading: Reading) -> Option<i64>;
+}
+
+struct Host<'a, 'b> {
+    store: ClassStore<'a>,
+    console: Console,
+    follower: Option<&'b mut dyn Follower>,
+    failure: Option<anyhow::Error>,
+}
+
+impl Host<'_, '_> {
+    fn fail(&mut self, error: anyhow::Error) -> Halt {
+        self.failure = Some(error);
+        Halt::Stopped
+    }
+}
+
+impl Environment for Host<'_, '_> {
+    fn find_class(&mut self, name: &str) -> Result<Option<StoredClass>, Halt> {
+        self.store.find_named(name).map_err(|error| self.fail(error))
+    }
+
+    fn write(&mut self, stream: i32, bytes: &[u8]) -> Result<(), Halt> {
+        let has_reader = self.console.print(stream as u32, bytes).map_err(|error| self.fail(error))?;
+        if has_reader { Ok(()) } else { Err(Halt::Exit(BROKEN_PIPE)) }
+    }
+
+    fn read(&mut self, most: usize) -> Result<Vec<u8>, Halt> {
+        self.console.read_line(most as u64).map_err(|error| self.fail(error))
+    }
+
+    fn before_instruction(&mut self, view: &View) -> Result<Option<Exhaustion>, Halt> {
+        self.follower.as_mut().map_or(Ok(None), |follower| follower.before_instruction(view))
+    }
+
+    fn replay(&mut self, reading: Reading) -> Result<Option<i64>, Halt> {
+        Ok(self.follower.as_mut().and_then(|follower| follower.replay(reading)))
+    }
+}
+
+/// With a follower, the heap and stack run out only when that says so.
+pub(crate) fn run_followed(
+    jdk: &Jdk,
+    program: &Program,
+    console: Console,
+    max_bytecodes: Option<u64>,
+    follower: Option<&mut dyn Follower>,
+) -> Result<(Halt, Totals)> {
+    let limit = |given: Option<u32>, default| follower.is_none().then_some(given.unwrap_or(default) as usize);
+    let options = Options {
+        main_class: program.main_class.clone(),
+        arguments: program.arguments.clone(),
+        properties: program.properties.clone(),
+        assertions: program.assertions,
+        heap_bytes: limit(program.heap_bytes, DEFAULT_HEAP_BYTES),
+        stack_bytes: limit(program.stack_bytes, DEFAULT_STACK_BYTES),
+        gc_stress: program.gc_stress,
+        max_bytecodes,
+    };
+    let mut host = Host { store: ClassStore::open(jdk, program)?, console, follower, failure: None };
+    let outcome = cezve_reference::run(&options, &mut host);
+    host.failure.map_or(Ok(outcome), Err)
+}
+
+/// Runs a program on the reference VM alone. It has no cycles, so its limit is in bytecodes.
+pub fn run(jdk: &Jdk, program: &Program, console: Console, max_bytecodes: Option<u64>) -> Result<(Ending, Totals)> {
+    let (halt, totals) = run_followed(jdk, program, console, max_bytecodes, None)?;
+    match halt {
+        Halt::Exit(status) => Ok((Ending::Exit(status), totals)),
+        Halt::OutOfBytecodes | Halt::Stopped => Ok((Ending::OutOfCycles, totals)),
+        Halt::Malformed(what) => bail!("the reference VM met code that would not verify: {what}"),
+    }
+}

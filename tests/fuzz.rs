@@ -1,0 +1,57 @@
+//! Short seeded fuzz runs, and what happens when one fails.
+
+use crate::support::*;
+
+#[test]
+fn the_engines_agree_on_generated_programs() {
+    for (engines, cases) in [("reference,model", 2000), ("reference,hotspot", 1000), ("model,rtl", 90)] {
+        let outcome = Folder::new().cezve(&format!("fuzz --engines {engines} --seed 20 --cases {cases}"));
+        assert!(outcome.status == 0 && outcome.out.contains(&format!("{cases} cases passed, 0 failed")), "{outcome:?}");
+        if engines == "reference,model" {
+            assert!(
+                outcome.out.contains("opcodes: 241 of 241") && outcome.out.contains("traps: 39 of 39"),
+                "{}",
+                outcome.out
+            );
+        }
+    }
+}
+
+#[test]
+fn a_failure_is_shrunk_and_saved_and_its_commands_repeat_it() {
+    let folder = Folder::new();
+    folder.write_firmware("Conversions.java", "return longToFloat(value);", "return longToFloat(value) + 1;");
+    let run = |line: &str| Outcome::of(folder.cezve_command(line).env("CEZVE_CACHE", "cache"));
+    let outcome = run("fuzz --firmware mine --cases 40");
+    assert!(outcome.status == 1 && outcome.out.contains("1 failed") && outcome.err.contains(": i2f"), "{outcome:?}");
+    let saved = folder.path("cezve-fuzz").read_dir().unwrap().next().unwrap().unwrap().path();
+    let listing = std::fs::read_to_string(saved.join("code.txt")).unwrap();
+    assert_eq!(listing.matches("try").count(), 2, "one statement is left:\n{listing}");
+    let commands: Vec<_> = outcome.err.lines().filter_map(|line| line.strip_prefix("  cezve ")).collect();
+    assert_eq!(commands.len(), 2);
+    for command in commands {
+        let again = run(command);
+        assert!(again.status == 1 && again.err.contains(": i2f"), "{again:?}");
+    }
+}
+
+#[test]
+fn a_hang_is_that_cases_failure() {
+    let folder = Folder::new();
+    folder.write_firmware("Conversions.java", "return doubleToLong(floatToDouble(bits));", "while (true) {}");
+    let line = "fuzz --firmware mine --cases 400 --max-cycles 30000000 --shrink-seconds 0";
+    let outcome = Outcome::of(folder.cezve_command(line).env("CEZVE_CACHE", "cache"));
+    assert!(
+        outcome.status == 1 && outcome.err.contains("with seed") && outcome.err.contains("has not ended"),
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn a_run_that_never_folds_fails() {
+    let outcome = Folder::new().write("c.toml", "folding = false").cezve("fuzz --config c.toml --cases 5");
+    assert!(
+        outcome.status == 1 && outcome.out.contains("0 failed") && outcome.out.contains("folded pairs: 0 of"),
+        "{outcome:?}"
+    );
+}

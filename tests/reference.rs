@@ -1,0 +1,108 @@
+//! The reference VM gives HotSpot's answers, and the chip agrees with it.
+
+use crate::support::*;
+use cezve::diff::{Comparison, Pair, compare};
+use cezve::{Ending, EngineKind, Program, reference};
+use rayon::prelude::*;
+
+/// Returns the summary, what the chip printed, and how it ended.
+pub fn agree(engine: EngineKind, program: &Program, input: &[u8]) -> (String, String, Ending) {
+    let (console, output) = console(input);
+    match compare(&MACHINE, Pair::Reference(engine), program, console, None, &mut Default::default()).unwrap() {
+        Comparison::Agreed(summary, ending) => (summary, output.text(), ending),
+        Comparison::Diverged(report) => panic!("{report}"),
+    }
+}
+
+#[test]
+fn every_program_gives_hotspots_answer_and_diffs_clean() {
+    all_sources().par_iter().for_each(|source| {
+        let case = Case::read(source);
+        let (console, output) = console(&case.input);
+        let (ending, _) = reference::run(&MACHINE.jdk, &case.program, console, None).unwrap();
+        assert_eq!((&output.text(), ending), (&case.output, Ending::Exit(case.status)), "{}", source.display());
+        let (_, output, ending) = agree(EngineKind::Model, &case.program, &case.input);
+        assert_eq!((output, ending), (case.output, Ending::Exit(case.status)), "{}", source.display());
+    });
+}
+
+#[test]
+fn references_stay_paired_under_gc_stress() {
+    ["core/Dispatch", "core/ArraysAndStrings", "own/Monitors", "own/Linking"].par_iter().for_each(|name| {
+        let case = Case::named(name);
+        let program = Program { gc_stress: Some(7), ..case.program };
+        assert_eq!(agree(EngineKind::Model, &program, b"").1, case.output);
+    });
+}
+
+#[test]
+fn gc_stress_collects_at_every_nth_allocation() {
+    let source = "class Main { static Object kept; void main() { for (int i = 0; i < 300; i++) kept = i % 2 == 0 ? new Main() : new int[1]; } }";
+    let folder = Folder::new();
+    folder.write_classes(&compile(source));
+    for engine in ["model", "reference"] {
+        folder.cezve(&format!("run --engine {engine} --gc-stress 10 --stats s.json Main")).prints("");
+        assert!((30..=32).contains(&folder.json("s.json")["gc"]["major"].as_u64().unwrap()), "{engine}");
+    }
+}
+
+#[test]
+fn the_rtl_can_be_checked_too_and_the_count_is_the_applications() {
+    let (summary, output, _) = agree(EngineKind::Rtl, &HELLO_PROGRAM, b"");
+    assert!(summary.contains("agree on 4 bytecodes") && output == GREETING, "{summary}");
+}
+
+#[test]
+fn a_test_of_null_needs_no_class_and_leaves_an_int() {
+    let source = "class Main { static Object none; void main() {
+        for (int i = 0; i < 2; i++) System.out.println((none instanceof Gone) + \" \" + (none instanceof String) + \" \" + ((Gone) none == null));
+    } }\nclass Gone {}";
+    let mut program = compile(source);
+    program.classes.remove("Gone");
+    assert_eq!(agree(EngineKind::Model, &program, b"").1, "false false true\n".repeat(2));
+}
+
+#[test]
+fn a_divergence_report_shows_the_line_the_past_both_states_and_the_cycle() {
+    let folder = Folder::new();
+    folder.write_firmware("Longs.java", "? -remainder : remainder", "? remainder : remainder");
+    let source = "class Main {\n static long f(long a) {\n  return a % 5;\n }\n void main() { f(-7); }\n}";
+    let outcome = Outcome::of(
+        folder.write_classes(&compile(source)).cezve_command("diff --firmware mine Main").env("CEZVE_CACHE", "cache"),
+    );
+    assert_eq!(outcome.status, 1);
+    for part in [
+        "diverge in cycle",
+        "operand 0 differs",
+        "at 4: lrem",
+        "Main.f (Main.java:3) at 5: lreturn",
+        "[0=-2L]",
+        "[0=2L]",
+        "[0=-7L]",
+    ] {
+        assert!(outcome.err.contains(part), "{part} in {}", outcome.err);
+    }
+}
+
+#[test]
+fn an_endless_program_stops_with_a_report() {
+    let folder = Folder::new();
+    folder.write_classes(&compile("class Main { void main() { while (true) {} } }"));
+    folder.cezve("diff --max-cycles 500000 Main").fails(124, &["--max-cycles", "agree on", "bytecodes"]);
+    folder.cezve("run --engine reference --max-cycles 500000 Main").fails(124, &["--max-cycles"]);
+}
+
+#[test]
+fn launch_errors_are_the_chips() {
+    let hello = &HELLO_PROGRAM.classes["Hello"];
+    let folder = Folder::new();
+    folder.write("Other.class", hello).write("Hello.class", &hello[..40]).write_classes(&compile("class Main {}"));
+    for (class, cause) in [
+        ("Absent", "ClassNotFoundException"),
+        ("Other", "wrong name"),
+        ("Hello", "Truncated"),
+        ("Main", "Main method not found"),
+    ] {
+        folder.cezve(&format!("run --engine reference {class}")).fails(1, &[class, cause]);
+    }
+}
