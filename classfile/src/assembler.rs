@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! iload 300 | iinc 1 -200            wide forms are chosen by their operands
-//! ldc 5 | ldc 1.5f | ldc2_w 7L | ldc2_w 0.5d | ldc "text"
+//! ldc 5 | ldc 1.5f | ldc2_w 7L | ldc2_w 0.5d | ldc "text" | ldc #12
 //! getstatic java/lang/System out Ljava/io/PrintStream;
 //! invokespecial interface Shape area ()I
 //! new java/lang/Object | newarray 10 | multianewarray [[I 2
@@ -150,6 +150,7 @@ impl Assembler {
 
     fn literal(&mut self, text: &str) -> Option<u16> {
         let constant = match text.split_at_checked(text.len().checked_sub(1)?)? {
+            _ if text.starts_with('#') => return number(&text[1..]),
             (quoted, "\"") => Constant::String(self.constant(Constant::text(quoted.strip_prefix('"')?))),
             (digits, "L") => Constant::Long(number(digits)?),
             (digits, "f") => Constant::Float(number::<f32>(digits)?.to_bits()),
@@ -229,7 +230,7 @@ impl Assembler {
                 table([pass.offset(default), Some(pairs.len() as i32 / 2)].into_iter().chain(entries).collect())?
             }
             ("invokedynamic", [descriptor]) => [self.concatenation(descriptor).to_be_bytes(), [0, 0]].concat(),
-            ("invokespecial", &["interface", class, name, descriptor]) => {
+            ("invokespecial" | "invokestatic", &["interface", class, name, descriptor]) => {
                 self.reference(Constant::InterfaceMethod, [class, name, descriptor]).into()
             }
             ("invokeinterface", &[class, name, descriptor]) => {

@@ -30,6 +30,7 @@ pub mod access {
     pub const NATIVE: u16 = 0x100;
     pub const INTERFACE: u16 = 0x200;
     pub const ABSTRACT: u16 = 0x400;
+    pub const SYNTHETIC: u16 = 0x1000;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -74,6 +74,8 @@ pub struct Class {
     /// Nothing outside the JDK.
     pub module: Option<String>,
     pub file: Option<ClassFile>,
+    /// Generated for a call site. No name finds it, and stack traces leave it out.
+    pub is_hidden: bool,
     pub(crate) access: u16,
     pub(crate) superclass: Option<ClassId>,
     pub(crate) interfaces: Vec<ClassId>,

@@ -19,6 +19,7 @@ pub fn run(options: &Options, environment: &mut dyn Environment) -> (Halt, Total
         upcalls: 0,
         pinned: Vec::new(),
         interned: Default::default(),
+        call_sites: Default::default(),
         thread: None,
         next_thread_id: FIRST_FREE_THREAD_ID,
         slept: 0,

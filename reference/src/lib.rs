@@ -6,7 +6,7 @@
 mod boot;
 mod class;
 mod collector;
-mod concatenation;
+mod dynamic;
 mod environment;
 mod exceptions;
 mod frame;
@@ -28,6 +28,7 @@ pub use launcher::run;
 pub use value::{Value, size_of_type};
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 /// How an instruction or a method completes abruptly.
 #[derive(Debug)]
@@ -68,6 +69,8 @@ struct Vm<'a> {
     /// Objects that only Rust code holds while Java runs.
     pinned: Vec<Reference>,
     interned: HashMap<Vec<u16>, Reference>,
+    /// By the address of its method and its offset, what each `invokedynamic` was linked to.
+    call_sites: HashMap<(*const Method, usize), Rc<Method>>,
     thread: Option<Reference>,
     next_thread_id: i64,
     /// Nanoseconds spent asleep. The rest of the clock is a nanosecond for each bytecode.

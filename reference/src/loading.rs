@@ -2,6 +2,7 @@
 
 use crate::class::State;
 use crate::natives::is_replaced;
+use crate::resolution::Resolved;
 use crate::{Class, ClassId, Field, Method, Result, Value, Vm, malformed};
 use cezve_classfile::attributes::shorts;
 use cezve_classfile::descriptor::{Signature, split};
@@ -113,6 +114,15 @@ impl Vm<'_> {
         let class = self.derive(file, module);
         self.classes.loading.pop();
         Ok(Some(self.register(name, class?)))
+    }
+
+    pub(crate) fn define_hidden(&mut self, host: ClassId, file: ClassFile) -> Result<ClassId> {
+        let (this_class, module) = (file.this_class, self.classes[host].module.clone());
+        let class = Class { is_hidden: true, ..self.derive(file, module)? };
+        let id = ClassId(self.classes.all.len());
+        class.resolved.borrow_mut()[usize::from(this_class)] = Some(Resolved::Class(id));
+        self.classes.all.push(Rc::new(class));
+        Ok(id)
     }
 
     fn parse(&mut self, name: &str, bytes: &[u8]) -> Result<ClassFile> {

@@ -119,10 +119,11 @@ impl Vm<'_> {
         if let invokeinterface | invokedynamic = opcode {
             self.frame().fetch_u16()?;
         }
-        if opcode == invokedynamic {
-            return self.concatenate(current, index).map(|()| Effect::Next);
-        }
-        let method = self.choose_method(opcode, current, index)?;
+        let method = match opcode {
+            invokedynamic => self.link_call_site(current, index)?,
+            _ => Some(self.choose_method(opcode, current, index)?),
+        };
+        let Some(method) = method else { return Ok(Effect::Next) };
         let frame = self.frame();
         let mut arguments = frame.stack.split_off(frame.below(method.argument_slots)?);
         if !method.is_native {

@@ -96,7 +96,7 @@ impl Vm<'_> {
                     .collect::<Result<_>>()?;
                 give(self.array_of("java/lang/Class", mirrors)?)
             }
-            ("isHidden", _) => give(false),
+            ("isHidden", _) => give(class.is_hidden),
             ("desiredAssertionStatus0", _) => give(self.options.assertions && class.module.is_none()),
             ("getDeclaringClass0", _) => {
                 let outer = Some(nesting(self)[1])

@@ -15,13 +15,18 @@ impl Vm<'_> {
         Ok(*self.heap[object].hash.get_or_insert(fresh))
     }
 
+    /// The newest first.
+    pub(super) fn visible_frames(&self) -> impl Iterator<Item = &Frame> {
+        self.frames.iter().rev().filter(|frame| !self.classes[frame.method.class].is_hidden)
+    }
+
     fn fill_in_stack_trace(&mut self, throwable: Reference) -> Result {
         let class = self.heap[throwable].class;
         let is_constructing = |frame: &&Frame| {
             matches!(&*frame.method.name, "<init>" | "fillInStackTrace")
                 && self.classes.is_assignable(class, frame.method.class)
         };
-        let frames = self.frames.iter().rev().skip_while(is_constructing).take(MAX_TRACE_DEPTH);
+        let frames = self.visible_frames().skip_while(is_constructing).take(MAX_TRACE_DEPTH);
         let trace: Vec<_> = frames.map(|frame| (frame.method.clone(), frame.pc)).collect();
         self.set_field_named(throwable, "depth", trace.len() as i32)?;
         self.heap[throwable].hidden = Hidden::Backtrace(trace);

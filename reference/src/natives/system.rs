@@ -70,7 +70,7 @@ impl Vm<'_> {
             ("Finalizer", "isFinalizationEnabled", _) => give(false),
             ("CDS", "getRandomSeedForDumping", _) => give(SALT_SEED),
             ("Reflection", "getCallerClass", _) => {
-                let caller = self.frames.iter().rev().nth(1).map(|frame| frame.method.class);
+                let caller = self.visible_frames().nth(1).map(|frame| frame.method.class);
                 give(caller.map(|class| self.mirror(class)).transpose()?)
             }
             _ => UNKNOWN,

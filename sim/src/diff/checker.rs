@@ -213,7 +213,8 @@ fn list(slots: impl Iterator<Item = String>) -> String {
 
 impl Follower for Checker<'_, '_> {
     fn before_instruction(&mut self, view: &View) -> Result<Option<Exhaustion>, Halt> {
-        if view.classes[view.frame.method.class].module.is_none() {
+        let class = &view.classes[view.frame.method.class];
+        if class.module.is_none() && !class.is_hidden {
             self.check_application(view)?;
         }
         let failures = self.tracker.interlude.failures.iter_mut();

@@ -12,6 +12,7 @@ public final class Access {
     public static final int NATIVE = 0x100;
     public static final int INTERFACE = 0x200;
     public static final int ABSTRACT = 0x400;
+    public static final int SYNTHETIC = 0x1000;
 
     private Access() {}
 }

@@ -21,6 +21,8 @@ public final class Klass extends Metadata {
     public Utf8 module;
     public int flags;
     public int state;
+    /** Generated for a call site. It has no name that finds it, and its code counts as the firmware's. */
+    public boolean isHidden;
     public Klass parent;
     public Klass[] interfaces;
     /** Every interface that it implements: its parent's first. */

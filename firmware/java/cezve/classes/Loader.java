@@ -98,6 +98,21 @@ public final class Loader {
         return Magic.at(text - 2);
     }
 
+    /** Defines a generated class, from a character for each byte of its file. */
+    public static Klass defineHidden(Klass host, String bytes) {
+        int file = Metaspace.take(bytes.length());
+        Bytes.copyOut(((shadow.java.lang.String) (Object) bytes).value, file);
+        Klass type = ClassParser.parse(host.name, file, bytes.length(), 0);
+        type.module = host.module;
+        type.isHidden = true;
+        int ownName = Bytes.u2(type.constants.body(Bytes.u2(type.hierarchy - 2), ConstantPool.CLASS));
+        Magic.storeReference(type.constants.cell(ownName), type);
+        loadSupertypes(type);
+        Preparation.prepare(type);
+        type.state = Klass.LOADED;
+        return type;
+    }
+
     /** The class is in the table while its supertypes load, so that a circle of them is noticed. */
     private static void define(Klass type, int bucket) {
         type.nextInBucket = table[bucket];

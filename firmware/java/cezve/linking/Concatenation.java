@@ -61,7 +61,7 @@ public final class Concatenation {
      *
      * @param staticArguments the address of the indices of the recipe and its constants, or 0 for no recipe
      */
-    static int generate(Klass owner, Utf8 descriptor, int staticArguments) {
+    public static int generate(Klass owner, Utf8 descriptor, int staticArguments) {
         Utf8 recipe = staticArguments == 0 ? null : stringAt(owner, staticArguments);
         CodeWriter.begin();
         CodeWriter.emit(Op.NEW_QUICK, string);

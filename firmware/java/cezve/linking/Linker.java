@@ -70,6 +70,7 @@ public final class Linker {
         int reach = Bytes.u2(attribute) >> Layout.REACH_UNIT_SHIFT;
         int constants = method.owner.constants.resolved | narrowing(method) << Layout.NARROWING_SHIFT;
         int entry = install(constants, attribute + 8, length, arguments, locals, reach);
+        entry |= method.owner.isHidden ? Layout.FIRMWARE_BIT : 0;
         method.place(entry, length, attribute + 8 + length);
         return entry;
     }

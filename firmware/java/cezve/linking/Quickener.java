@@ -7,6 +7,7 @@ import cezve.classes.Hubs;
 import cezve.classes.Klass;
 import cezve.classes.Method;
 import cezve.classes.Types;
+import cezve.dynamic.CallSites;
 import cezve.machine.Handles;
 import cezve.machine.Layout;
 import cezve.machine.Magic;

@@ -63,6 +63,10 @@ public final class Bytes {
         }
     }
 
+    public static void copyOut(byte[] bytes, int to) {
+        copy(Magic.addressOf(bytes) + Layout.ARRAY_ELEMENTS, to, bytes.length);
+    }
+
     private static void copyBackwards(int from, int to, int length) {
         int distance = to - from;
         if (((from | to | length) & 3) == 0) {

@@ -80,7 +80,7 @@ public final class ClassNatives {
 
     @Native
     static boolean isHidden(Class<?> self) {
-        return false;
+        return Mirrors.typeOf(self).isHidden;
     }
 
     @Native

@@ -3,9 +3,10 @@ package cezve.runtime;
 import cezve.classes.Types;
 import cezve.classes.Utf8;
 import cezve.machine.Magic;
+import cezve.memory.Bytes;
 import cezve.memory.Heap;
 
-/** Makes and interns strings without calling the library, which may itself be waiting for one. */
+/** Strings. Decoding and interning don't call the library, which may itself be waiting for a string. */
 public final class Strings {
     private static final byte LATIN1 = 0;
     private static final byte UTF16 = 1;
@@ -51,24 +52,28 @@ public final class Strings {
         return (String) (Object) string;
     }
 
-    /** To modified UTF-8, as a class's internal name. It is null if the name is too long for one. */
-    public static Utf8 internalName(String name) {
-        int length = 0;
-        for (int index = 0; index < name.length(); index++) {
-            length += encodedLength(name.charAt(index));
-        }
-        if (length > 0xffff) {
-            return null;
-        }
-        Utf8 encoded = Utf8.ofLength(length);
-        for (int index = 0, at = encoded.start(); index < name.length(); index++) {
-            char character = name.charAt(index) == '.' ? '/' : name.charAt(index);
+    /** To modified UTF-8, with a character for each byte. */
+    public static String encode(String text) {
+        StringBuilder bytes = new StringBuilder(text.length());
+        for (int index = 0; index < text.length(); index++) {
+            char character = text.charAt(index);
             int following = encodedLength(character) - 1;
-            Magic.storeByte(at++, following == 0 ? character : 0xff80 >> following | character >> 6 * following);
+            bytes.append(following == 0 ? character : (char) ((0xff80 >> following | character >> 6 * following) & 0xff));
             while (following-- > 0) {
-                Magic.storeByte(at++, 0x80 | character >> 6 * following & 0x3f);
+                bytes.append((char) (0x80 | character >> 6 * following & 0x3f));
             }
         }
+        return bytes.toString();
+    }
+
+    /** A class's or member's name as class files have it, or null if it is too long for them. */
+    public static Utf8 internalName(String name) {
+        byte[] bytes = ((shadow.java.lang.String) (Object) encode(name.replace('.', '/'))).value;
+        if (bytes.length > 0xffff) {
+            return null;
+        }
+        Utf8 encoded = Utf8.ofLength(bytes.length);
+        Bytes.copyOut(bytes, encoded.start());
         return encoded;
     }
 

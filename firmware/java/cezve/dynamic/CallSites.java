@@ -1,0 +1,54 @@
+package cezve.dynamic;
+
+import cezve.classes.ConstantPool;
+import cezve.classes.Klass;
+import cezve.classes.Loader;
+import cezve.classes.Utf8;
+import cezve.linking.Concatenation;
+import cezve.linking.Initialiser;
+import cezve.linking.Linker;
+import cezve.machine.Magic;
+import cezve.machine.Mailbox;
+import cezve.machine.Phase;
+import cezve.memory.Bytes;
+
+/** Links {@code invokedynamic} by recognising its bootstrap method. {@code java.lang.invoke} never starts. */
+public final class CallSites {
+    private CallSites() {}
+
+    /** Returns the entry of a static method that does what the call site would. */
+    public static int link(Klass owner, int index) {
+        ConstantPool constants = owner.constants;
+        int site = constants.body(index, ConstantPool.INVOKE_DYNAMIC);
+        int row = Bootstraps.rowOf(owner, site);
+        int method = Bootstraps.target(constants, Bytes.u2(row));
+        Utf8 factory = constants.className(Bytes.u2(method));
+        Utf8 name = constants.memberName(method);
+        if (factory.is(Magic.utf8("java/lang/invoke/StringConcatFactory"))) {
+            int arguments = name.is(Magic.utf8("makeConcatWithConstants")) ? row + 4 : 0;
+            return Concatenation.generate(owner, constants.memberDescriptor(site), arguments);
+        }
+        int phase = Mailbox.enterPhase(Phase.LOAD);
+        Klass generated;
+        try {
+            String siteName = constants.memberName(site).text();
+            String descriptor = constants.memberDescriptor(site).text();
+            ClassWriter.begin(owner.name.text() + "$$Lambda$" + index);
+            if (factory.is(Magic.utf8("java/lang/invoke/LambdaMetafactory"))) {
+                Lambdas.write(constants, siteName, descriptor, Bootstraps.arguments(row));
+            } else if (factory.is(Magic.utf8("java/lang/runtime/ObjectMethods"))) {
+                RecordMethods.write(constants, siteName, descriptor, Bootstraps.arguments(row));
+            } else if (factory.is(Magic.utf8("java/lang/runtime/SwitchBootstraps"))) {
+                Switches.write(owner, name.is(Magic.utf8("enumSwitch")), descriptor, Bootstraps.arguments(row));
+            } else {
+                throw new BootstrapMethodError("Cezve can't link invokedynamic with "
+                        + factory.text().replace('/', '.') + "." + name.text() + ", which " + owner.javaName() + " needs");
+            }
+            generated = Loader.defineHidden(owner, ClassWriter.finish());
+        } finally {
+            Mailbox.enterPhase(phase);
+        }
+        Initialiser.initialise(generated);
+        return Linker.entryOf(generated.declaredMethod(Magic.utf8(ClassWriter.TARGET), constants.memberDescriptor(site)));
+    }
+}

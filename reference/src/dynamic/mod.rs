@@ -1,0 +1,134 @@
+//! `invokedynamic`, for the bootstrap methods that javac uses. Each is recognised by name, and all but
+//! concatenation get a hidden class, written in the assembler's text.
+
+mod concatenation;
+mod conversion;
+mod lambda;
+mod record;
+mod switch;
+
+use crate::{ClassId, Method, Result, Value, Vm, malformed};
+use cezve_classfile::assembler::Assembler;
+use cezve_classfile::attributes::shorts;
+use cezve_classfile::descriptor::Signature;
+use cezve_classfile::{ClassFile, Constant, MemberReference, access};
+use std::rc::Rc;
+
+/// The static method that a call site is linked to.
+const TARGET: &str = "target";
+const MAX_STACK: u16 = 300;
+
+/// A dynamic call site or constant (4.4.10), with its row of BootstrapMethods.
+struct Bootstrap {
+    factory: String,
+    method: String,
+    /// Constant indices.
+    arguments: Vec<u16>,
+    name: String,
+    descriptor: String,
+}
+
+fn handle(file: &ClassFile, index: u16) -> Result<(u8, u16, MemberReference<'_>)> {
+    let &Constant::MethodHandle(kind, target) = file.constant(index) else {
+        return Err(malformed("not a method handle"));
+    };
+    Ok((kind, target, file.member_reference(target)?))
+}
+
+/// The text of a string, class or method type.
+fn text_of(file: &ClassFile, index: u16) -> Result<String> {
+    match file.constant(index) {
+        Constant::String(text) | Constant::Class(text) | Constant::MethodType(text) => Ok(file.text(*text)?.into()),
+        _ => Err(malformed("a static argument has no text")),
+    }
+}
+
+impl Bootstrap {
+    fn read(file: &ClassFile, index: u16) -> Result<Bootstrap> {
+        let read = || {
+            let &(Constant::InvokeDynamic(number, site) | Constant::Dynamic(number, site)) = file.constant(index)
+            else {
+                return None;
+            };
+            let &Constant::NameAndType(name, descriptor) = file.constant(site) else { return None };
+            let table = shorts(file.attribute(&file.attributes, "BootstrapMethods")?);
+            let row = (0..number).try_fold(table.get(1..)?, |rows, _| rows.get(2 + usize::from(*rows.get(1)?)..))?;
+            let (_, _, target) = handle(file, *row.first()?).ok()?;
+            Some(Bootstrap {
+                factory: target.class.replace('/', "."),
+                method: target.name.into(),
+                arguments: row.get(2..2 + usize::from(*row.get(1)?))?.to_vec(),
+                name: file.text(name).ok()?.into(),
+                descriptor: file.text(descriptor).ok()?.into(),
+            })
+        };
+        read().ok_or_else(|| malformed("a damaged call site"))
+    }
+
+    fn argument(&self, index: usize) -> Result<u16> {
+        self.arguments.get(index).copied().ok_or_else(|| malformed("a static argument is missing"))
+    }
+}
+
+/// A hidden class in the making.
+struct Writer {
+    name: String,
+    class: Assembler,
+}
+
+impl Writer {
+    /// Its only locals are its arguments.
+    fn method(&mut self, access: u16, name: &str, descriptor: &str, code: &str) -> Result {
+        let locals = Signature::parse(descriptor, access & access::STATIC != 0)?.argument_slots() as u16;
+        self.class.method(access, name, descriptor, [MAX_STACK, locals], code).map_err(malformed)
+    }
+
+    /// An instruction that pushes a string, which may hold anything.
+    fn push(&mut self, text: Constant) -> String {
+        let text = self.class.constant(text);
+        format!("ldc_w #{}", self.class.constant(Constant::String(text)))
+    }
+}
+
+impl Vm<'_> {
+    /// The method that the current instruction's call site runs; nothing if it has been carried out here.
+    pub(crate) fn link_call_site(&mut self, class: ClassId, index: u16) -> Result<Option<Rc<Method>>> {
+        let key = (Rc::as_ptr(&self.frame().method), self.frame().pc);
+        if let Some(known) = self.call_sites.get(&key) {
+            return Ok(Some(known.clone()));
+        }
+        let host = self.classes[class].clone();
+        let file = host.file.as_ref().ok_or_else(|| malformed("no class file"))?;
+        let site = Bootstrap::read(file, index)?;
+        if site.factory == "java.lang.invoke.StringConcatFactory" {
+            return self.concatenate(class, &site).map(|()| None);
+        }
+        let name = format!("{}$$Lambda${index}", host.name);
+        let mut writer = Writer { class: Assembler::new(&name, "java/lang/Object"), name };
+        writer.class.class.access = access::FINAL | access::SYNTHETIC;
+        match site.factory.as_str() {
+            "java.lang.invoke.LambdaMetafactory" => lambda::write(&mut writer, file, &site)?,
+            "java.lang.runtime.SwitchBootstraps" => switch::write(&mut writer, file, &site)?,
+            "java.lang.runtime.ObjectMethods" => {
+                let mirror: Value = self.resolve_value(class, site.argument(0)?)?;
+                let simple_name =
+                    self.call_named("java/lang/Class", "getSimpleName", "()Ljava/lang/String;", &[mirror])?.to()?;
+                let simple_name = self.non_null(simple_name).and_then(|name| self.text(name))?;
+                record::write(&mut writer, file, &site, &simple_name)?;
+            }
+            factory => {
+                let message = format!(
+                    "Cezve can't link invokedynamic with {factory}.{}, which {} needs",
+                    site.method,
+                    host.java_name()
+                );
+                return Err(self.throw("java/lang/BootstrapMethodError", message));
+            }
+        }
+        let generated = self.define_hidden(class, writer.class.class)?;
+        self.initialise(generated)?;
+        let target = self.require_method(generated, TARGET, &site.descriptor)?;
+        self.call_sites.insert(key, target.clone());
+        Ok(Some(target))
+    }
+}
