@@ -6,6 +6,7 @@
 // `#[hdl_gen]` takes no compound assignments, `matches!` or `if` expressions, and writes code of its own.
 #![allow(clippy::collapsible_if, clippy::from_over_into, clippy::useless_conversion, clippy::vec_init_then_push)]
 
+mod constants;
 pub mod leaves;
 pub mod pipeline;
 mod roms;
@@ -18,6 +19,7 @@ use cezve_cpu::config::Config;
 
 /// What every block's file needs.
 mod prelude {
+    pub use crate::constants::*;
     pub use crate::leaves::*;
     pub use crate::signals::*;
     pub use cezve_cpu::config::Config;

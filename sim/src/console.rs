@@ -99,3 +99,17 @@ impl Write for Captured {
         Ok(())
     }
 }
+
+/// Writes to two streams.
+pub struct Both(pub Box<dyn Write>, pub Captured);
+
+impl Write for Both {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_all(bytes)?;
+        self.1.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}

@@ -3,7 +3,7 @@
 //! Every operator gets operands of its own width and its own parentheses, and every literal is sized.
 
 use super::design::{Variants, Wire, identifier};
-use crate::signals::NAMED_CONSTANTS;
+use crate::constants::NAMED_CONSTANTS;
 use rust_hdl::prelude::ast::{VerilogExpression as Expression, VerilogOp as Op, VerilogOpUnary as UnaryOp};
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,6 +1,8 @@
 //! Compares engines on generated programs.
 
 mod case;
+mod edges;
+mod expander;
 mod hierarchy;
 mod templates;
 

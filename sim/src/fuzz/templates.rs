@@ -198,3 +198,47 @@ const STATEMENTS: &[&str] = &[
     "aload 13 | monitorenter | @a: | {S} | @b: | aload 13 | monitorexit | goto @d | @c: | aload 13 | monitorexit | athrow | @d: | .catch @a @b @c any",
     "{I} | bipush 15 | iand | bipush 13 | if_icmpne @a | invokestatic ~Main endless ()V | @a:",
 ];
+
+pub const METHOD_DESCRIPTOR: &str = "(IJL~Base;)I";
+
+/// The methods that every case's main class has: name, descriptor, locals and code.
+pub const HELPERS: &[(&str, &str, u16, &str)] = &[
+    ("mix", "(I)V", 1, "iload_0 | i2l | MIX_J | return"),
+    ("mixLong", "(J)V", 2, "getstatic ~Main result J | ldc2_w 1000003L | lmul | lload_0 | lxor | putstatic ~Main result J | return"),
+    (
+        "mixObject",
+        "(Ljava/lang/Object;)V",
+        1,
+        "aload_0 | ifnull none | aload_0 | invokevirtual java/lang/Object getClass ()Ljava/lang/Class;
+         invokevirtual java/lang/Class getName ()Ljava/lang/String; | invokevirtual java/lang/String hashCode ()I | MIX_I | none: | return",
+    ),
+    ("narrow", "(I)Z", 1, "iload_0 | ireturn"),
+    ("narrow", "(I)B", 1, "iload_0 | ireturn"),
+    ("narrow", "(I)C", 1, "iload_0 | ireturn"),
+    ("narrow", "(I)S", 1, "iload_0 | ireturn"),
+    ("same", "(J)J", 2, "lload_0 | lreturn"),
+    ("same", "(F)F", 1, "fload_0 | freturn"),
+    ("same", "(D)D", 2, "dload_0 | dreturn"),
+    ("same", "(L~Base;)L~Base;", 1, "aload_0 | areturn"),
+    ("last", METHOD_DESCRIPTOR, 4, "iload_0 | ireturn"),
+    ("litter", "()V", 0, "sipush 5000 | newarray 11 | pop | return"),
+    ("endless", "()V", 200, "invokestatic ~Main endless ()V | return"),
+    // Its references are spilled while it allocates, and used after they are filled.
+    (
+        "descend",
+        METHOD_DESCRIPTOR,
+        9,
+        "iload_0 | ifle bottom | iconst_1 | newarray 10 | astore 8 | aload 8 | iconst_0 | iload_0 | iastore
+         lload_1 | iload_0 | iconst_1 | isub | lload_1 | ldc2_w 4294967297L | ladd | aload_3 | invokestatic ~Main descend (IJL~Base;)I
+         i2l | lxor | l2i | aload 8 | iconst_0 | iaload | iadd | ireturn
+         bottom: | aload_3 | instanceof ~Leaf | ireturn",
+    ),
+    (
+        "run",
+        "()J",
+        0,
+        "bipush 6 | putstatic ~Main fuel I
+         iconst_3 | ldc2_w -4294967296L | new ~Base | dup | invokespecial ~Base <init> ()V | invokestatic ~Main m0 (IJL~Base;)I | MIX_I
+         getstatic ~Main result J | lreturn",
+    ),
+];

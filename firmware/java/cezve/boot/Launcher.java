@@ -41,7 +41,8 @@ final class Launcher {
         byte[][] arguments = receiveTexts();
         byte[][] properties = receiveTexts();
         for (int index = 0; index < properties.length; index += 2) {
-            System.setProperty(new String(properties[index], Library.utf8), new String(properties[index + 1], Library.utf8));
+            System.setProperty(new String(properties[index], Library.utf8),
+                    new String(properties[index + 1], Library.utf8));
         }
         Klass type = loadMainClass(name);
         Method main = type == null ? null : findMain(type);
@@ -93,7 +94,8 @@ final class Launcher {
                     + "\n\t" + error + (error instanceof UnsupportedClassVersionError ? "" : "\nCompile it again."));
             return null;
         }
-        System.err.println("Error: Could not find or load main class " + name.text().replace('/', '.') + "\nCaused by: " + cause
+        System.err.println("Error: Could not find or load main class " + name.text().replace('/', '.')
+                + "\nCaused by: " + cause
                 + "\nGive the class's full name, and with -cp the folders or jars that hold its package.");
         return null;
     }
@@ -110,7 +112,8 @@ final class Launcher {
             return null;
         }
         if (!main.has(Access.STATIC) && constructorOf(type) == null) {
-            System.err.println("Error: " + type.javaName() + " has a main method that is not static, so it must not be abstract"
+            System.err.println("Error: " + type.javaName()
+                    + " has a main method that is not static, so it must not be abstract"
                     + " and needs a constructor without parameters that is not private. Add one, or make main static.");
             return null;
         }
@@ -119,7 +122,8 @@ final class Launcher {
 
     private static Method constructorOf(Klass type) {
         Method constructor = type.declaredMethod(Magic.utf8("<init>"), Magic.utf8("()V"));
-        return constructor == null || constructor.has(Access.PRIVATE) || (type.flags & Access.ABSTRACT) != 0 ? null : constructor;
+        return constructor == null || constructor.has(Access.PRIVATE) || (type.flags & Access.ABSTRACT) != 0
+                ? null : constructor;
     }
 
     private static void run(Klass type, Method main, String[] arguments) {

@@ -9,6 +9,7 @@ import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.Charset;
 import java.util.HashMap;
@@ -45,13 +46,15 @@ final class Library {
     }
 
     private static PrintStream open(FileDescriptor descriptor) {
-        return new PrintStream(new BufferedOutputStream(new FileOutputStream(descriptor), OUTPUT_BUFFER_BYTES), true, utf8);
+        OutputStream buffered = new BufferedOutputStream(new FileOutputStream(descriptor), OUTPUT_BUFFER_BYTES);
+        return new PrintStream(buffered, true, utf8);
     }
 
     private static Map<String, String> defaultProperties() {
         String[] pairs = {
-            "java.class.path", "", "java.home", "/", "java.io.tmpdir", "/tmp", "user.home", "/", "user.dir", "/", "user.name", "cezve",
-            "user.language", "en", "user.country", "US", "os.name", "Cezve", "os.arch", "cezve", "os.version", "1",
+            "java.class.path", "", "java.home", "/", "java.io.tmpdir", "/tmp", "user.home", "/", "user.dir", "/",
+            "user.name", "cezve", "user.language", "en", "user.country", "US",
+            "os.name", "Cezve", "os.arch", "cezve", "os.version", "1",
             "file.separator", "/", "path.separator", ":", "line.separator", "\n",
             "file.encoding", "UTF-8", "native.encoding", "UTF-8", "sun.jnu.encoding", "UTF-8",
             "stdin.encoding", "UTF-8", "stdout.encoding", "UTF-8", "stderr.encoding", "UTF-8",

@@ -27,7 +27,8 @@ public final class ClassParser {
         checkHeader(name);
         Klass type = new Klass();
         int[] entries = indexConstants();
-        type.constants = new ConstantPool(entries, resolved != 0 ? resolved : Metaspace.allocate(4 * entries.length + 4));
+        int words = resolved != 0 ? resolved : Metaspace.allocate(4 * entries.length + 4);
+        type.constants = new ConstantPool(entries, words);
         Magic.storeReference(type.constants.resolved, type);
         type.flags = u2();
         type.name = type.constants.className(u2());
@@ -65,7 +66,8 @@ public final class ClassParser {
     private static void checkHeader(Utf8 name) {
         int magic = Bytes.s4(take(4));
         if (magic != MAGIC) {
-            throw new ClassFormatError("Incompatible magic value " + (magic & 0xffffffffL) + " in class file " + name.text());
+            throw new ClassFormatError("Incompatible magic value " + (magic & 0xffffffffL) + " in class file "
+                    + name.text());
         }
         int minor = u2();
         int major = u2();

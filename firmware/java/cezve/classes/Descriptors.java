@@ -68,12 +68,14 @@ public final class Descriptors {
         if (letter != 'L') {
             return Types.primitive(letter).javaName();
         }
-        return Strings.decode(descriptor.start() + position + 1, skip(descriptor, position) - position - 2).replace('/', '.');
+        int length = skip(descriptor, position) - position - 2;
+        return Strings.decode(descriptor.start() + position + 1, length).replace('/', '.');
     }
 
     /** A method as HotSpot's messages spell it, such as {@code 'int a.B.c(long, int[])'}. */
     public static String describe(Klass owner, Utf8 name, Utf8 descriptor) {
-        String text = "'" + typeName(descriptor, resultPosition(descriptor)) + " " + owner.javaName() + "." + name.text() + "(";
+        String text = "'" + typeName(descriptor, resultPosition(descriptor)) + " " + owner.javaName() + "."
+                + name.text() + "(";
         for (int position = 1; descriptor.at(position) != ')'; position = skip(descriptor, position)) {
             text += (position == 1 ? "" : ", ") + typeName(descriptor, position);
         }

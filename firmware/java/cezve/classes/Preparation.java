@@ -69,7 +69,8 @@ final class Preparation {
             }
         }
         if (offset > MAX_INSTANCE_BYTES) {
-            throw new LinkageError("the fields of " + type.javaName() + " take more than " + MAX_INSTANCE_BYTES + " bytes");
+            throw new LinkageError("the fields of " + type.javaName() + " take more than " + MAX_INSTANCE_BYTES
+                    + " bytes");
         }
         type.instanceSize = offset + 3 & -4;
         int count = type.parent == null ? 0 : type.parent.referenceOffsets.length;

@@ -42,13 +42,15 @@ public final class CallSites {
                 Switches.write(owner, name.is(Magic.utf8("enumSwitch")), descriptor, Bootstraps.arguments(row));
             } else {
                 throw new BootstrapMethodError("Cezve can't link invokedynamic with "
-                        + factory.text().replace('/', '.') + "." + name.text() + ", which " + owner.javaName() + " needs");
+                        + factory.text().replace('/', '.') + "." + name.text() + ", which " + owner.javaName()
+                        + " needs");
             }
             generated = Loader.defineHidden(owner, ClassWriter.finish());
         } finally {
             Mailbox.enterPhase(phase);
         }
         Initialiser.initialise(generated);
-        return Linker.entryOf(generated.declaredMethod(Magic.utf8(ClassWriter.TARGET), constants.memberDescriptor(site)));
+        return Linker.entryOf(
+                generated.declaredMethod(Magic.utf8(ClassWriter.TARGET), constants.memberDescriptor(site)));
     }
 }

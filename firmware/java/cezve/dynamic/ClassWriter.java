@@ -118,7 +118,8 @@ final class ClassWriter {
 
     /** A field access or a call, of a member whose constant has a tag. */
     static void member(int opcode, int tag, String owner, String memberName, String descriptor) {
-        emit(opcode, constant(tag, classConstant(owner), constant(ConstantPool.NAME_AND_TYPE, utf8(memberName), utf8(descriptor))));
+        emit(opcode, constant(tag, classConstant(owner),
+                constant(ConstantPool.NAME_AND_TYPE, utf8(memberName), utf8(descriptor))));
         if (opcode == Op.INVOKEINTERFACE) {
             emit(1 + Signatures.slots(Signatures.parameters(descriptor)));
             emit(0);

@@ -31,10 +31,12 @@ final class Lambdas {
         if ((flags & SERIALIZABLE) != 0) {
             ClassWriter.implement("java/io/Serializable");
         }
-        for (int left = (flags & MARKERS) != 0 ? Bootstraps.integer(constants, arguments[next++]) : 0; left > 0; left--) {
+        int markers = (flags & MARKERS) != 0 ? Bootstraps.integer(constants, arguments[next++]) : 0;
+        for (; markers > 0; markers--) {
             ClassWriter.implement(Bootstraps.text(constants, arguments[next++]));
         }
-        for (int left = (flags & BRIDGES) != 0 ? Bootstraps.integer(constants, arguments[next++]) : 0; left > 0; left--) {
+        int bridges = (flags & BRIDGES) != 0 ? Bootstraps.integer(constants, arguments[next++]) : 0;
+        for (; bridges > 0; bridges--) {
             writeForwarder(constants, name, Bootstraps.text(constants, arguments[next++]), captured, arguments);
         }
     }
@@ -63,13 +65,14 @@ final class Lambdas {
         ClassWriter.member(opcode, ConstantPool.FIELD, ClassWriter.name, field, type);
     }
 
-    private static void writeForwarder(ConstantPool constants, String name, String descriptor, String[] captured, int[] arguments) {
+    private static void writeForwarder(ConstantPool constants, String name, String descriptor, String[] captured,
+            int[] arguments) {
         int kind = Bytes.u1(constants.body(arguments[1], ConstantPool.METHOD_HANDLE));
         int target = Bootstraps.target(constants, arguments[1]);
         String owner = constants.className(Bytes.u2(target)).text();
         String called = constants.memberDescriptor(target).text();
-        boolean hasReceiver = kind != STATIC && kind != CONSTRUCTOR;
-        String[] wanted = Signatures.parameters(hasReceiver ? "(" + Signatures.ofClass(owner) + called.substring(1) : called);
+        String receiver = kind == STATIC || kind == CONSTRUCTOR ? "" : Signatures.ofClass(owner);
+        String[] wanted = Signatures.parameters("(" + receiver + called.substring(1));
         if (kind == CONSTRUCTOR) {
             ClassWriter.withClass(Op.NEW, owner);
             ClassWriter.emit(Op.DUP);
@@ -85,10 +88,16 @@ final class Lambdas {
             Signatures.convert(given[index], enforced[index]);
             Signatures.convert(enforced[index], wanted[captured.length + index]);
         }
-        int opcode = kind == VIRTUAL ? Op.INVOKEVIRTUAL : kind == STATIC ? Op.INVOKESTATIC : kind == INTERFACE ? Op.INVOKEINTERFACE : Op.INVOKESPECIAL;
+        int opcode = switch (kind) {
+            case VIRTUAL -> Op.INVOKEVIRTUAL;
+            case STATIC -> Op.INVOKESTATIC;
+            case INTERFACE -> Op.INVOKEINTERFACE;
+            default -> Op.INVOKESPECIAL;
+        };
         int tag = constants.tag(Bootstraps.targetIndex(constants, arguments[1]));
         ClassWriter.member(opcode, tag, owner, constants.memberName(target).text(), called);
-        Signatures.convert(kind == CONSTRUCTOR ? Signatures.ofClass(owner) : Signatures.result(called), Signatures.result(descriptor));
+        String returned = kind == CONSTRUCTOR ? Signatures.ofClass(owner) : Signatures.result(called);
+        Signatures.convert(returned, Signatures.result(descriptor));
         ClassWriter.returnValue(Signatures.result(descriptor));
         ClassWriter.method(Access.PUBLIC, name, descriptor);
     }

@@ -31,7 +31,8 @@ final class RecordMethods {
         int field = Bootstraps.target(constants, getter);
         String type = constants.memberDescriptor(field).text();
         ClassWriter.load(Signatures.OBJECT, local);
-        ClassWriter.member(Op.GETFIELD, ConstantPool.FIELD, constants.className(Bytes.u2(field)).text(), constants.memberName(field).text(), type);
+        ClassWriter.member(Op.GETFIELD, ConstantPool.FIELD, constants.className(Bytes.u2(field)).text(),
+                constants.memberName(field).text(), type);
         return Signatures.isPrimitive(type) ? type : Signatures.OBJECT;
     }
 

@@ -38,7 +38,8 @@ public final class Concatenation {
         construct = Linker.cellOf(type.declaredMethod(Magic.utf8("<init>"), Magic.utf8("()V")));
         // The builder's own toString shares the empty string, but a concatenation's result must be new.
         string = Hubs.keyOf(Types.string);
-        finish = Linker.cellOf(Types.string.declaredMethod(Magic.utf8("<init>"), Magic.utf8("(Ljava/lang/StringBuilder;)V")));
+        finish = Linker.cellOf(
+                Types.string.declaredMethod(Magic.utf8("<init>"), Magic.utf8("(Ljava/lang/StringBuilder;)V")));
         append = Metaspace.array('Z' + 1);
         append['Z'] = appender(type, Magic.utf8("(Z)Ljava/lang/StringBuilder;"));
         append['C'] = appender(type, Magic.utf8("(C)Ljava/lang/StringBuilder;"));

@@ -25,7 +25,8 @@ public final class Constants {
         } else if (tag == ConstantPool.LONG || tag == ConstantPool.DOUBLE) {
             Magic.storeInt(cell, Bytes.s4(body + 4));
             Magic.storeInt(cell + 4, Bytes.s4(body));
-        } else if (tag == ConstantPool.METHOD_HANDLE || tag == ConstantPool.METHOD_TYPE || tag == ConstantPool.DYNAMIC) {
+        } else if (tag == ConstantPool.METHOD_HANDLE || tag == ConstantPool.METHOD_TYPE
+                || tag == ConstantPool.DYNAMIC) {
             throw new BootstrapMethodError("Cezve does not support method handles or dynamic constants");
         } else if (!isReference(constants, index)) {
             throw constants.invalid(index);

@@ -107,7 +107,8 @@ public final class Dispatch {
         if (candidate.has(Access.PRIVATE | Access.STATIC) || inherited.has(Access.PRIVATE)) {
             return false;
         }
-        if (inherited.has(Access.PUBLIC | Access.PROTECTED) || candidate.owner.name.sharesPackageWith(inherited.owner.name)) {
+        if (inherited.has(Access.PUBLIC | Access.PROTECTED)
+                || candidate.owner.name.sharesPackageWith(inherited.owner.name)) {
             return true;
         }
         for (Klass type = candidate.owner.parent; type != null && type != inherited.owner; type = type.parent) {

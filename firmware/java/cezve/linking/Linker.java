@@ -46,11 +46,13 @@ public final class Linker {
             throw new AbstractMethodError("Missing implementation of resolved method " + method.describe());
         }
         if (method.has(Access.NATIVE)) {
-            boolean onlyPreparesJni = method.name.is(Magic.utf8("registerNatives")) || method.name.is(Magic.utf8("initIDs"));
+            boolean onlyPreparesJni = method.name.is(Magic.utf8("registerNatives"))
+                    || method.name.is(Magic.utf8("initIDs"));
             if (onlyPreparesJni && method.owner.module != null) {
                 return Wrappers.empty(method);
             }
-            throw new UnsatisfiedLinkError(method.describe() + (method.owner.module == null ? "" : " is not supported on Cezve"));
+            throw new UnsatisfiedLinkError(method.describe()
+                    + (method.owner.module == null ? "" : " is not supported on Cezve"));
         }
         int entry = copyCode(method);
         return method.has(Access.SYNCHRONIZED) && method.name.at(0) != '<' ? Wrappers.locking(method, entry) : entry;

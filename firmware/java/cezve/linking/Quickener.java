@@ -96,7 +96,8 @@ public final class Quickener {
 
     private static void quickenField(Klass owner, int pc, int opcode, Field field) {
         if (field.isStatic() != (opcode <= Op.PUTSTATIC)) {
-            throw new IncompatibleClassChangeError("Expected " + (field.isStatic() ? "non-static" : "static") + " field "
+            throw new IncompatibleClassChangeError("Expected " + (field.isStatic() ? "non-static" : "static")
+                    + " field "
                     + field.owner.javaName() + "." + field.name.text());
         }
         if (field.isStatic()) {
@@ -137,7 +138,8 @@ public final class Quickener {
         Klass named = Resolver.namedClass(owner.constants, index);
         if (method.has(Access.STATIC) != (opcode == Op.INVOKESTATIC)) {
             throw new IncompatibleClassChangeError(
-                    "Expected " + (method.has(Access.STATIC) ? "instance not static" : "static") + " method " + method.describe());
+                    "Expected " + (method.has(Access.STATIC) ? "instance not static" : "static") + " method "
+                            + method.describe());
         }
         if (opcode == Op.INVOKESTATIC) {
             initialiseFor(owner, pc, method.owner);

@@ -31,7 +31,8 @@ final class Wrappers {
         int handler = CodeWriter.position();
         monitor(Op.MONITOREXIT, mirror);
         CodeWriter.emit(Op.ATHROW);
-        return CodeWriter.finish(method.owner, method.name, method.descriptor, method.argumentSlots(), start, end, handler);
+        return CodeWriter.finish(method.owner, method.name, method.descriptor, method.argumentSlots(), start, end,
+                handler);
     }
 
     private static void monitor(int opcode, int mirror) {
@@ -53,7 +54,8 @@ final class Wrappers {
             CodeWriter.emit(method.argumentSlots());
             CodeWriter.emit(0);
             CodeWriter.returnResultOf(method);
-            method.forwarderCell = Pool.add(CodeWriter.finish(method.owner, method.name, method.descriptor, method.argumentSlots()));
+            method.forwarderCell =
+                    Pool.add(CodeWriter.finish(method.owner, method.name, method.descriptor, method.argumentSlots()));
         }
         return method.forwarderCell;
     }

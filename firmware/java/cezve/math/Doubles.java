@@ -143,7 +143,8 @@ public final class Doubles {
             }
             quotient = (quotient << 8) + digit;
         }
-        return sign | round(rest == 0 ? quotient : quotient | 1, exponent(a) - deficit(a) - exponent(b) + deficit(b) - 56);
+        int exponent = exponent(a) - deficit(a) - exponent(b) + deficit(b) - 56;
+        return sign | round(rest == 0 ? quotient : quotient | 1, exponent);
     }
 
     @Handles(Trap.DREM)

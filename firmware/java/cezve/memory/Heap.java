@@ -156,7 +156,8 @@ public final class Heap {
         }
         int hub = type.hub != 0 ? type.hub : Hubs.of(type);
         Object array = allocate(hub, Layout.ARRAY_ELEMENTS + (length << type.elementShift) + 3 & -4);
-        Raw.putInt(array, Layout.ARRAY_LENGTH, type.component.primitive == 'Z' ? length | Layout.BOOLEAN_ARRAY : length);
+        int flag = type.component.primitive == 'Z' ? Layout.BOOLEAN_ARRAY : 0;
+        Raw.putInt(array, Layout.ARRAY_LENGTH, length | flag);
         return array;
     }
 

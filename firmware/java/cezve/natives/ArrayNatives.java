@@ -57,7 +57,8 @@ final class ArrayNatives {
         }
         if (source == target || source.isSubtypeOf(target)) {
             int shift = source.elementShift;
-            Raw.copy(from, Layout.ARRAY_ELEMENTS + (fromIndex << shift), to, Layout.ARRAY_ELEMENTS + (toIndex << shift), length << shift);
+            Raw.copy(from, Layout.ARRAY_ELEMENTS + (fromIndex << shift), to, Layout.ARRAY_ELEMENTS + (toIndex << shift),
+                    length << shift);
         } else {
             copyChecked((Object[]) from, fromIndex, (Object[]) to, toIndex, length);
         }
@@ -69,7 +70,8 @@ final class ArrayNatives {
             Object element = from[fromIndex + index];
             if (element != null && !Klass.of(element).isSubtypeOf(wanted)) {
                 throw new ArrayStoreException("arraycopy: element type mismatch: can not cast one of the elements of "
-                        + Klass.of(from).component.javaName() + "[] to the type of the destination array, " + wanted.javaName());
+                        + Klass.of(from).component.javaName() + "[] to the type of the destination array, "
+                        + wanted.javaName());
             }
             to[toIndex + index] = element;
         }
@@ -77,12 +79,13 @@ final class ArrayNatives {
 
     private static void checkTypes(Klass source, Klass target) {
         if (source.component == null || target.component == null) {
-            throw new ArrayStoreException("arraycopy: "
-                    + (source.component == null ? "source type " + source.javaName() : "destination type " + target.javaName())
-                    + " is not an array");
+            String which = source.component == null
+                    ? "source type " + source.javaName() : "destination type " + target.javaName();
+            throw new ArrayStoreException("arraycopy: " + which + " is not an array");
         }
         if (source.component.primitive != target.component.primitive) {
-            throw new ArrayStoreException("arraycopy: type mismatch: can not copy " + kind(source) + "[] into " + kind(target) + "[]");
+            throw new ArrayStoreException("arraycopy: type mismatch: can not copy " + kind(source) + "[] into "
+                    + kind(target) + "[]");
         }
     }
 
@@ -90,14 +93,16 @@ final class ArrayNatives {
         return array.component.primitive == 0 ? "object array" : array.component.javaName();
     }
 
-    private static ArrayIndexOutOfBoundsException outOfBounds(Object from, int fromIndex, Object to, int toIndex, int length) {
+    private static ArrayIndexOutOfBoundsException outOfBounds(Object from, int fromIndex, Object to, int toIndex,
+            int length) {
         if (length < 0 && fromIndex >= 0 && toIndex >= 0) {
             return new ArrayIndexOutOfBoundsException("arraycopy: length " + length + " is negative");
         }
         boolean isSource = fromIndex < 0 || toIndex >= 0 && length > Raw.lengthOf(from) - fromIndex;
         Object array = isSource ? from : to;
         long index = isSource ? fromIndex : toIndex;
-        return new ArrayIndexOutOfBoundsException("arraycopy: " + (index < 0 ? "" : "last ") + (isSource ? "source" : "destination")
+        return new ArrayIndexOutOfBoundsException("arraycopy: " + (index < 0 ? "" : "last ")
+                + (isSource ? "source" : "destination")
                 + " index " + (index < 0 ? index : index + length) + " out of bounds for " + kind(Klass.of(array))
                 + "[" + Raw.lengthOf(array) + "]");
     }

@@ -22,7 +22,8 @@ public final class ClassNatives {
     private ClassNatives() {}
 
     @Native
-    static Class<?> forName0(String name, boolean initialise, Object loader, Class<?> caller) throws ClassNotFoundException {
+    static Class<?> forName0(String name, boolean initialise, Object loader, Class<?> caller)
+            throws ClassNotFoundException {
         Utf8 internal = name.indexOf('/') < 0 ? Strings.internalName(name) : null;
         Klass type = internal == null ? null : Loader.find(internal);
         if (type == null) {
@@ -92,7 +93,8 @@ public final class ClassNatives {
     static Class<?> getDeclaringClass0(Class<?> self) {
         Klass type = Mirrors.typeOf(self);
         int row = Mirrors.nesting(type);
-        return row == 0 || Bytes.u2(row + 2) == 0 ? null : Mirrors.of(Resolver.resolveClass(type.constants, Bytes.u2(row + 2)));
+        return row == 0 || Bytes.u2(row + 2) == 0
+                ? null : Mirrors.of(Resolver.resolveClass(type.constants, Bytes.u2(row + 2)));
     }
 
     @Native

@@ -56,7 +56,8 @@ final class ObjectNatives {
         if (milliseconds < 0) {
             throw new IllegalArgumentException("timeout value is negative");
         }
-        ThreadNatives.sleepNanos0(milliseconds > Long.MAX_VALUE / 1_000_000 ? Long.MAX_VALUE : milliseconds * 1_000_000);
+        ThreadNatives.sleepNanos0(milliseconds > Long.MAX_VALUE / 1_000_000
+                ? Long.MAX_VALUE : milliseconds * 1_000_000);
         if (milliseconds == 0) {
             throw new InternalError("wait() would never return: Cezve runs only one thread");
         }

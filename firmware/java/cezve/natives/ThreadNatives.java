@@ -24,12 +24,14 @@ public final class ThreadNatives {
     /** The constructor asks for the current thread, so that has to be the object under construction. */
     public static void startMain() {
         Object system = new shadow.java.lang.ThreadGroup();
-        Object group = new shadow.java.lang.ThreadGroup((shadow.java.lang.ThreadGroup) system, "main", Thread.MAX_PRIORITY, false);
+        Object group = new shadow.java.lang.ThreadGroup((shadow.java.lang.ThreadGroup) system, "main",
+                Thread.MAX_PRIORITY, false);
         Klass type = Mirrors.typeOf(Thread.class);
         Initialiser.initialise(type);
         current = (shadow.java.lang.Thread) Heap.newInstance(type);
         Utf8 descriptor = Magic.utf8("(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
-        Magic.call(current, group, "main", Linker.entryOf(Resolver.requireMethod(type, Magic.utf8("<init>"), descriptor)));
+        Magic.call(current, group, "main",
+                Linker.entryOf(Resolver.requireMethod(type, Magic.utf8("<init>"), descriptor)));
         // The library takes a thread for alive while this is not 0.
         current.eetop = 1;
         current.holder.threadStatus = RUNNABLE;

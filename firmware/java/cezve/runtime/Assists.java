@@ -53,6 +53,7 @@ final class Assists {
     }
 
     private static String home(Klass type) {
-        return type.module == null ? "unnamed module of loader 'app'" : "module " + type.module.text() + " of loader 'bootstrap'";
+        return type.module == null
+                ? "unnamed module of loader 'app'" : "module " + type.module.text() + " of loader 'bootstrap'";
     }
 }

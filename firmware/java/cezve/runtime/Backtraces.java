@@ -21,10 +21,12 @@ public final class Backtraces {
     private static int walk(Klass throwable, int[] trace) {
         int depth = 0;
         int callee = Frames.pointer(Magic.frame());
-        for (int frame = Frames.callerOf(callee); frame != Stack.bottom() && depth < MAX_DEPTH; frame = Frames.callerOf(callee)) {
+        while (Frames.callerOf(callee) != Stack.bottom() && depth < MAX_DEPTH) {
+            int frame = Frames.callerOf(callee);
             int pc = Frames.callSite(callee);
             callee = frame;
-            if ((pc & Layout.FIRMWARE_BIT) != 0 || depth == 0 && isConstructing(throwable, Frames.methodAt(Frames.classOf(frame), pc))) {
+            if ((pc & Layout.FIRMWARE_BIT) != 0
+                    || depth == 0 && isConstructing(throwable, Frames.methodAt(Frames.classOf(frame), pc))) {
                 continue;
             }
             if (trace != null) {

@@ -83,7 +83,8 @@ final class FarFrames {
             case Op.ACONST_NULL, Op.FCONST_0 -> 0;
             case Op.BIPUSH -> Magic.loadByte(pc + 1);
             case Op.SIPUSH -> (short) Bytes.u2(pc + 1);
-            default -> opcode <= Op.ICONST_5 ? opcode - Op.ICONST_0 : Magic.loadSlot(Frames.localSlot(frame, localIndex(pc)));
+            default -> opcode <= Op.ICONST_5
+                    ? opcode - Op.ICONST_0 : Magic.loadSlot(Frames.localSlot(frame, localIndex(pc)));
         };
     }
 
@@ -114,7 +115,10 @@ final class FarFrames {
 
     private static int localIndex(int pc) {
         int opcode = Bytes.u1(pc);
-        return shortForm(opcode) >= 0 ? shortForm(opcode) & 3 : length(opcode) >= 4 ? Bytes.u2(pc + 1) : Bytes.u1(pc + 1);
+        if (shortForm(opcode) >= 0) {
+            return shortForm(opcode) & 3;
+        }
+        return length(opcode) >= 4 ? Bytes.u2(pc + 1) : Bytes.u1(pc + 1);
     }
 
     private static int length(int opcode) {

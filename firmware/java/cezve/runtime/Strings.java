@@ -58,7 +58,8 @@ public final class Strings {
         for (int index = 0; index < text.length(); index++) {
             char character = text.charAt(index);
             int following = encodedLength(character) - 1;
-            bytes.append(following == 0 ? character : (char) ((0xff80 >> following | character >> 6 * following) & 0xff));
+            bytes.append(following == 0
+                    ? character : (char) ((0xff80 >> following | character >> 6 * following) & 0xff));
             while (following-- > 0) {
                 bytes.append((char) (0x80 | character >> 6 * following & 0x3f));
             }
@@ -106,7 +107,8 @@ public final class Strings {
             hash = 31 * hash + unit;
         }
         int position = hash * 0x9e3779b1 >>> 8 & table.length - 1;
-        while (table[position] != null && !areEqual((shadow.java.lang.String) table[position], (shadow.java.lang.String) string)) {
+        while (table[position] != null
+                && !areEqual((shadow.java.lang.String) table[position], (shadow.java.lang.String) string)) {
             position = position + 1 & table.length - 1;
         }
         return position;

@@ -9,5 +9,6 @@ public final class System {
     public static java.util.Properties props;
     public static java.lang.String lineSeparator;
     public static native void setJavaLangAccess();
-    public static native java.util.Properties createProperties(java.util.Map<java.lang.String, java.lang.String> properties);
+    public static native java.util.Properties createProperties(
+            java.util.Map<java.lang.String, java.lang.String> properties);
 }
