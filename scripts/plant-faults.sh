@@ -42,7 +42,7 @@ while read -r description && read -r engines file && read -r right && read -r wr
     printf '%s\n' "${text/"$right"/"$wrong"}" >"$file"
     prepare "$file"
     [[ $file == firmware/java/* ]] || built_clean=no
-    finding=$(fuzz "$engines" 2000 </dev/null)
+    finding=$(fuzz "$engines" 10000 </dev/null)
     cp "$root/$file" "$file"
     if [ -n "$finding" ]; then
         echo "caught  $description ($finding)"

@@ -1,0 +1,52 @@
+//! The machine's constants, under the names and types that `#[hdl_gen]` code uses.
+
+use cezve_cpu::{config, layout, mailbox, microcode, sdram};
+
+/// Declares constants that `#[hdl_gen]` code may name. The printer looks them up in `NAMED_CONSTANTS`.
+macro_rules! named_constants {
+    ($($name:ident: $type:ty = $value:expr;)*) => {
+        $(pub const $name: $type = $value as $type;)*
+        pub const NAMED_CONSTANTS: &[(&str, u64)] = &[$((stringify!($name), $value as u64)),*];
+    };
+}
+
+named_constants! {
+    ADDRESS_BITS: usize = layout::ADDRESS_BITS;
+    PC_BITS: usize = layout::ADDRESS_BITS + 1;
+    SLOT_BITS: usize = layout::SLOT_BITS;
+    POSITION_BITS: usize = config::MAX_STACK_SLOTS.ilog2();
+    LINE_SHIFT: usize = layout::LINE_BYTES.ilog2();
+    LINE_BITS: usize = ADDRESS_BITS - LINE_SHIFT;
+    WORD_IN_LINE_BITS: usize = layout::LINE_WORDS.ilog2();
+    BEAT_BITS: usize = sdram::BURST_BEATS.ilog2();
+    WORD_ADDRESS_BITS: usize = ADDRESS_BITS - 2;
+    MICRO_ADDRESS_BITS: usize = 10;
+    VTABLE_INDEX_BITS: usize = layout::VTABLE_INDEX_BITS;
+    RECEIVER_BITS: usize = 16 - layout::VTABLE_INDEX_BITS;
+    RECEIVER_SHIFT: usize = 16 + layout::VTABLE_INDEX_BITS;
+    SHAPE_LOCALS_SHIFT: usize = layout::SHAPE_LOCALS_SHIFT;
+    SHAPE_REACH_SHIFT: usize = layout::SHAPE_REACH_SHIFT;
+    ARGUMENTS_AT: usize = layout::FRAME_ARGUMENTS_SHIFT;
+    IO_BIT: usize = layout::IO_BASE.ilog2();
+    BOOLEAN_ARRAY_BIT: usize = layout::BOOLEAN_ARRAY.ilog2();
+    NARROWING_SHIFT: usize = layout::NARROWING_SHIFT;
+    NARROW_BOOLEAN: u64 = layout::NARROW_BOOLEAN;
+    NARROW_BYTE: u64 = layout::NARROW_BYTE;
+    NARROW_CHAR: u64 = layout::NARROW_CHAR;
+    NARROW_SHORT: u64 = layout::NARROW_SHORT;
+    ARGUMENTS_SHIFT: u64 = layout::FRAME_ARGUMENTS_SHIFT;
+    REACH_UNIT_SHIFT: u64 = layout::REACH_UNIT_SHIFT;
+    SLOT_ADDRESS_SHIFT: u64 = layout::SLOT_BYTES.ilog2();
+    LINE_ADDRESS_SHIFT: u64 = LINE_SHIFT;
+    LINE_WORDS_SHIFT: u64 = WORD_IN_LINE_BITS;
+    LINK_SLOTS: u64 = layout::LINK_SLOTS;
+    FIRMWARE_BIT: u64 = layout::FIRMWARE_BIT;
+    BUS_ADDRESS_MASK: u64 = layout::IO_BASE | layout::ADDRESS_MASK;
+    LENGTH_MASK: u64 = !layout::BOOLEAN_ARRAY;
+    FIRST_FAULT_ROUTINE: u64 = microcode::FIRST_FAULT_ROUTINE;
+    FETCH_BYTES: u64 = cezve_cpu::group::FETCH_BYTES;
+    CYCLES_LOW: u64 = mailbox::CYCLES_LOW % 16;
+    CYCLES_HIGH: u64 = mailbox::CYCLES_HIGH % 16;
+    STARTUP_REFRESHES: u64 = sdram::STARTUP_REFRESHES;
+    MODE_CYCLES: u64 = sdram::MODE_CYCLES;
+}
