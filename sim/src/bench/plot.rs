@@ -5,6 +5,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 const PANEL_SIZE: (u32, u32) = (720, 230);
+/// The scale is logarithmic, since floating point costs a hundred times what the rest does.
+const AXIS_START: f64 = 0.5;
 const BAR_COLOUR: RGBColor = RGBColor(0x9c, 0x5a, 0x2d);
 
 /// One chart for each title, with a value for each name.
@@ -17,10 +19,10 @@ pub fn plot(names: &[&str], charts: &[(&str, Vec<f64>)]) -> Result<String> {
     for (panel, (title, values)) in page.split_evenly((charts.len(), 1)).iter().zip(charts) {
         let widest = values.iter().copied().fold(0.0, f64::max);
         let mut chart = ChartBuilder::on(panel)
-            .caption(*title, ("sans-serif", 20))
+            .caption(format!("{title} (logarithmic scale)"), ("sans-serif", 20))
             .margin(12)
             .y_label_area_size(130)
-            .build_cartesian_2d(0.0..widest * 1.12, (0..rows - 1).into_segmented())?;
+            .build_cartesian_2d((AXIS_START..widest * 2.0).log_scale(), (0..rows - 1).into_segmented())?;
         let name_of = |row: &SegmentValue<i32>| match row {
             SegmentValue::CenterOf(row) => names[(rows - 1 - row) as usize].to_string(),
             _ => String::new(),
@@ -30,12 +32,13 @@ pub fn plot(names: &[&str], charts: &[(&str, Vec<f64>)]) -> Result<String> {
         chart.draw_series(
             Histogram::horizontal(&chart)
                 .style(BAR_COLOUR.filled())
+                .baseline(AXIS_START)
                 .margin(6)
                 .data(bars.clone().map(|(value, row)| (row, *value))),
         )?;
         let label = TextStyle::from(("sans-serif", 16)).pos(Pos::new(HPos::Left, VPos::Center));
         chart.draw_series(bars.map(|(value, row)| {
-            Text::new(format!("{value:.2}"), (value + widest * 0.01, SegmentValue::CenterOf(row)), label.clone())
+            Text::new(format!("{value:.2}"), (value * 1.05, SegmentValue::CenterOf(row)), label.clone())
         }))?;
     }
     drop(page);
