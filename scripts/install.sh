@@ -26,6 +26,15 @@ need_verilator() {
     need make make
 }
 
+# Real libraries for the tests, as Debian builds them.
+need_jars() {
+    local pair
+    for pair in commons-codec:libcommons-codec-java jzlib:libjzlib-java gson:libgoogle-gson-java junit4:junit4 \
+        rhino:librhino-java; do
+        [ -e "/usr/share/java/${pair%:*}.jar" ] || apt_install "${pair#*:}"
+    done
+}
+
 need_rust_component() { cargo "${1#rust}" --version >/dev/null 2>&1 || rustup component add "$1"; }
 
 pip_install() {

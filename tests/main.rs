@@ -5,6 +5,7 @@ mod bad_input;
 mod caches;
 mod firmware;
 mod fuzz;
+mod java;
 mod launcher;
 mod lock_step;
 mod programs;

@@ -1,10 +1,19 @@
-//! Finds class files in folders and jars.
+//! Finds class files and resources in folders and jars.
 
-use std::fs::File;
-use std::io::{self, BufReader, ErrorKind, Read};
+use crate::jar::Jar;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use zip::ZipArchive;
 use zip::result::ZipError;
+
+const ESCAPED_IN_URLS: &AsciiSet = &{
+    let (mut set, rest, mut index) = (CONTROLS.add(b' '), b"\"#%;<=>?[\\]^`{|}", 0);
+    while index < rest.len() {
+        set = set.add(rest[index]);
+        index += 1;
+    }
+    set
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClassPathError {
@@ -18,82 +27,73 @@ pub enum ClassPathError {
 
 type Result<T> = std::result::Result<T, ClassPathError>;
 
-pub struct Jar {
-    path: PathBuf,
-    archive: ZipArchive<BufReader<File>>,
-}
-
-impl Jar {
-    pub fn open(path: &Path) -> Result<Jar> {
-        let file = File::open(path).map_err(|cause| ClassPathError::Unreadable { path: path.into(), cause })?;
-        let archive = ZipArchive::new(BufReader::new(file))
-            .map_err(|cause| ClassPathError::CorruptJar { path: path.into(), cause })?;
-        Ok(Jar { path: path.into(), archive })
-    }
-
-    fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
-        let mut bytes = Vec::new();
-        match self.archive.by_name(name).and_then(|mut entry| Ok(entry.read_to_end(&mut bytes)?)) {
-            Ok(_) => Ok(Some(bytes)),
-            Err(ZipError::FileNotFound) => Ok(None),
-            Err(cause) => Err(ClassPathError::CorruptJar { path: self.path.clone(), cause }),
-        }
-    }
-
-    /// A value from the manifest's main section.
-    fn manifest_value(&mut self, key: &str) -> Result<Option<String>> {
-        let bytes = self.read("META-INF/MANIFEST.MF")?.unwrap_or_default();
-        // A wrapped line may be cut inside a character, so lines are joined as bytes.
-        let mut headers: Vec<Vec<u8>> = Vec::new();
-        let lines = bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
-        for line in lines.take_while(|line| !line.is_empty()) {
-            match (line.strip_prefix(b" "), headers.last_mut()) {
-                (Some(rest), Some(header)) => header.extend(rest),
-                _ => headers.push(line.to_vec()),
-            }
-        }
-        Ok(headers.iter().find_map(|header| {
-            let header = String::from_utf8_lossy(header);
-            let (name, value) = header.split_once(':')?;
-            name.eq_ignore_ascii_case(key).then(|| value.trim().to_string())
-        }))
-    }
-
-    pub fn main_class(&mut self) -> Result<String> {
-        self.manifest_value("Main-Class")?.ok_or_else(|| ClassPathError::NoMainClass(self.path.clone()))
-    }
-
-    /// What the manifest adds to the class path.
-    fn dependencies(&mut self) -> Result<Vec<PathBuf>> {
-        let listed = self.manifest_value("Class-Path")?.unwrap_or_default();
-        Ok(listed.split_whitespace().map(|name| self.path.with_file_name("").join(name.replace("%20", " "))).collect())
-    }
+/// A URL with a scheme and a path.
+pub fn url(scheme: &str, path: impl AsRef<Path>) -> String {
+    format!("{scheme}:{}", utf8_percent_encode(&path.as_ref().to_string_lossy(), ESCAPED_IN_URLS))
 }
 
 /// Replaces each `DIR/*` by the jars in DIR, and an empty path by the current folder.
 pub fn expand_wildcards(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let expand = |path: PathBuf| {
+    let expand = |path: &PathBuf| {
         if !path.ends_with("*") {
-            return vec![path];
+            return vec![if path.as_os_str().is_empty() { ".".into() } else { path.clone() }];
         }
-        let files = path.with_file_name("").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut jars: Vec<_> =
-            files.filter(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("jar"))).collect();
+        let files = Path::new(".").join(path).with_file_name("").read_dir().into_iter().flatten().flatten();
+        let mut jars: Vec<_> = files.map(|file| path.with_file_name(file.file_name())).collect();
+        jars.retain(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("jar")));
         jars.sort();
         jars
     };
-    paths.iter().map(|path| Path::new(".").join(path)).flat_map(expand).collect()
+    paths.iter().flat_map(expand).collect()
 }
 
-enum Entry {
+/// One place on a class path.
+pub enum Entry {
+    /// Its path has no links.
     Folder(PathBuf),
     Jar(Jar),
+}
+
+impl Entry {
+    pub fn url(&self) -> String {
+        match self {
+            Entry::Folder(folder) => url("file", folder.join("")),
+            Entry::Jar(jar) => url("file", &jar.path),
+        }
+    }
+
+    /// The URL of a resource that it has. A name or a link that leads out of a folder finds nothing.
+    pub fn locate(&self, name: &str) -> Option<String> {
+        match self {
+            Entry::Folder(folder) => {
+                let path = folder.join(name);
+                let is_inside = !name.starts_with('/') && path.canonicalize().ok()?.starts_with(folder);
+                is_inside.then(|| url("file", path))
+            }
+            Entry::Jar(jar) => Some(url("jar:file", format!("{}!/{}", jar.path.display(), jar.entry_for(name)?))),
+        }
+    }
+
+    /// The name must be a class file's, or one that `locate` has found.
+    pub fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
+        use ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
+        match self {
+            Entry::Jar(jar) => jar.read(name),
+            Entry::Folder(folder) => match std::fs::read(folder.join(name)) {
+                Ok(bytes) => Ok(Some(bytes)),
+                Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory | InvalidFilename) => {
+                    Ok(None)
+                }
+                Err(cause) => Err(ClassPathError::Unreadable { path: folder.join(name), cause }),
+            },
+        }
+    }
 }
 
 /// Folders and jars, searched in order.
 #[derive(Default)]
 pub struct ClassPath {
-    entries: Vec<Entry>,
+    pub entries: Vec<Entry>,
     seen: Vec<PathBuf>,
 }
 
@@ -112,37 +112,22 @@ impl ClassPath {
             self.entries.push(Entry::Folder(real));
             return Ok(());
         }
-        let mut jar = Jar::open(&real)?;
-        let dependencies = jar.dependencies()?;
+        let jar = Jar::open(&real)?;
+        let dependencies = jar.dependencies();
         self.entries.push(Entry::Jar(jar));
         dependencies.iter().try_for_each(|dependency| self.add(dependency))
     }
 
-    /// The bytes of the class with a name such as `com/example/Main`.
-    pub fn find(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
+    /// The bytes of the class with a name such as `com/example/Main`, and where they are.
+    pub fn find(&mut self, name: &str) -> Result<Option<(Vec<u8>, &Entry)>> {
         // No class has such a name, and as a path it could leave the folder.
         if name.contains(['.', '\0', '\\']) || name.split('/').any(str::is_empty) {
             return Ok(None);
         }
         let file = format!("{name}.class");
         for entry in &mut self.entries {
-            let found = match entry {
-                Entry::Jar(jar) => jar.read(&file)?,
-                Entry::Folder(folder) => match std::fs::read(folder.join(&file)) {
-                    Ok(bytes) => Some(bytes),
-                    Err(error)
-                        if matches!(
-                            error.kind(),
-                            ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
-                        ) =>
-                    {
-                        None
-                    }
-                    Err(cause) => return Err(ClassPathError::Unreadable { path: folder.join(file), cause }),
-                },
-            };
-            if found.is_some() {
-                return Ok(found);
+            if let Some(bytes) = entry.read(&file)? {
+                return Ok(Some((bytes, entry)));
             }
         }
         Ok(None)

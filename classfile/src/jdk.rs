@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, io};
 
-pub const FEATURE_VERSION: &str = "25";
+pub const FEATURE_VERSION: u32 = 25;
 
 #[derive(Debug, thiserror::Error)]
 pub enum JdkError {
@@ -33,7 +33,7 @@ fn describe(rejected: &[String]) -> String {
 }
 
 pub struct Jdk {
-    home: PathBuf,
+    pub home: PathBuf,
     /// The vendor and build, such as `Eclipse Adoptium 25.0.3+9-LTS`.
     pub build: String,
     /// The whole `release` file, which tells builds apart.
@@ -70,7 +70,7 @@ impl Jdk {
         for home in homes {
             let release = std::fs::read_to_string(home.join("release")).unwrap_or_default();
             let reason = match release_value(&release, "JAVA_VERSION") {
-                Some(version) if version.split(['.', '-']).next() != Some(FEATURE_VERSION) => {
+                Some(version) if version.split(['.', '-']).next() != Some(&FEATURE_VERSION.to_string()) => {
                     format!("is version {version}")
                 }
                 Some(_) if home.join("bin/javac").exists() => return Jdk::open(home, release),
@@ -120,7 +120,9 @@ impl Jdk {
         Ok(classes)
     }
 
-    fn resource(&self, name: &str) -> Result<Option<Vec<u8>>, JdkError> {
+    /// A file in one of the JDK's modules.
+    pub fn resource(&self, module: &str, name: &str) -> Result<Option<Vec<u8>>, JdkError> {
+        let name = &format!("/{module}/{name}");
         let damaged = |cause: String| JdkError::Image { path: self.home.join("lib/modules"), cause };
         Ok(self.image.find_resource(name).map_err(|cause| damaged(cause.to_string()))?.map(|bytes| bytes.into_owned()))
     }
@@ -129,7 +131,7 @@ impl Jdk {
     pub fn find_class(&self, name: &str) -> Result<Option<StoredClass>, JdkError> {
         let modules = release_value(&self.release, "MODULES").unwrap_or_default().split_whitespace();
         for module in ["java.base"].into_iter().chain(modules) {
-            if let Some(bytes) = self.resource(&format!("/{module}/{name}.class"))? {
+            if let Some(bytes) = self.resource(module, &format!("{name}.class"))? {
                 return Ok(Some(StoredClass { module: Some(module.into()), bytes }));
             }
         }

@@ -4,6 +4,7 @@ pub mod assembler;
 pub mod attributes;
 pub mod class_path;
 pub mod descriptor;
+pub mod jar;
 pub mod jdk;
 mod opcode;
 mod parse;

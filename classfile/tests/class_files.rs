@@ -84,9 +84,9 @@ fn a_class_name_cannot_leave_its_folder() {
     std::fs::write(folder.path().join("Outer.class"), "found").unwrap();
     let mut inner = ClassPath::open(&[folder.path().join("inner")]).unwrap();
     for name in ["../Outer".into(), folder.path().join("Outer").display().to_string()] {
-        assert_eq!(inner.find(&name).unwrap(), None);
+        assert!(inner.find(&name).unwrap().is_none());
     }
-    assert_eq!(ClassPath::open(&[folder.path().into()]).unwrap().find("Outer").unwrap().unwrap(), b"found");
+    assert_eq!(ClassPath::open(&[folder.path().into()]).unwrap().find("Outer").unwrap().unwrap().0, b"found");
 }
 
 proptest! {

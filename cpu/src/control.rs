@@ -143,9 +143,11 @@ macro_rules! for_each_control_enum {
             }
         }
         $define! {
-            /// Why a group did not complete. Each has a routine. The first five are found before it starts.
+            /// Why a group did not complete. Each has a routine. Those up to `FarSlot` are found before it starts.
             Fault {
                 None, Reset, Fetch, Spill, Fill,
+                /// The alarm rings, and the group is not the firmware's.
+                Timer,
                 /// The group needs a part of its frame that doesn't fit the stack cache.
                 FarSlot,
                 NullPointer, Bounds, DivideByZero, StackOverflow, Assist,
@@ -161,6 +163,13 @@ macro_rules! for_each_control_enum {
 }
 
 for_each_control_enum!(crate::listed_enum);
+
+impl Fault {
+    /// Whether the group is only put off, and has had no try.
+    pub const fn postpones(self) -> bool {
+        matches!(self, Fault::Reset | Fault::Fetch | Fault::Spill | Fault::Fill | Fault::Timer)
+    }
+}
 
 impl Access {
     pub const fn loads(self) -> bool {

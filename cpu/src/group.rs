@@ -3,11 +3,18 @@
 use crate::control::Fault;
 use crate::layout::LINE_BYTES;
 use crate::microcode::{FIRST_FAULT_ROUTINE, ROUTINES};
-use crate::opcodes::{OPCODES, Role};
+use crate::opcodes::{OPCODES, Opcode, Role};
 use crate::traps::Trap;
 
 /// Fetch delivers this many bytes at any alignment, so a folded pair can be no longer.
 pub const FETCH_BYTES: usize = 5;
+
+/// Whether two opcodes make one group when they are in one cache line.
+pub fn folds(first: &Opcode, second: &Opcode) -> bool {
+    first.role.is_producer()
+        && second.role == Role::Consumer
+        && usize::from(first.length + second.length) <= FETCH_BYTES
+}
 
 /// The length of the producer at `pc` if it folds into the next bytecode, or else 0.
 ///
@@ -17,15 +24,14 @@ pub fn folded_length(pc: u32, bytes: &[u8; FETCH_BYTES]) -> u8 {
     if !first.role.is_producer() || pc % LINE_BYTES + u32::from(first.length) >= LINE_BYTES {
         return 0;
     }
-    let second = &OPCODES[usize::from(bytes[usize::from(first.length)])];
-    let fits = usize::from(first.length + second.length) <= FETCH_BYTES;
-    if second.role == Role::Consumer && fits { first.length } else { 0 }
+    if folds(first, &OPCODES[usize::from(bytes[usize::from(first.length)])]) { first.length } else { 0 }
 }
 
-/// How many of the program's bytecodes a retirement completes. One that will be tried again counts then.
+/// How many of the program's bytecodes a retirement completes. One that may be tried again counts then.
 pub fn bytecodes_retired(routine: usize, folded: bool, fault: Fault) -> u8 {
     match fault {
-        Fault::Reset | Fault::Fetch | Fault::Spill | Fault::Fill | Fault::Assist => 0,
+        _ if fault.postpones() => 0,
+        Fault::Assist | Fault::StackOverflow => 0,
         // The firmware carries out the group's first bytecode alone.
         Fault::FarSlot => 1,
         _ if routine >= FIRST_FAULT_ROUTINE || ROUTINES[routine].trap == Some(Trap::Resolve) => 0,

@@ -333,4 +333,6 @@ opcodes! {
     247 PATCH 3, Plain, PATCH;
     248 CLEAR_LINE 3, Consumer, CLEAR_LINE;
     249 INVOKE_ENTRY 3, Plain, INDIRECT;
+    250 LOWEST_CACHED 3, Plain, push(immediate(Immediate::Low));
+    251 SWITCH_STACK 3, Plain, SWITCH_STACK;
 }

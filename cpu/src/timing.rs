@@ -106,7 +106,7 @@ fn stalls(page: &mut String) -> std::fmt::Result {
     for fault in [Fault::Spill, Fault::Fill] {
         writeln!(page, "| Stack cache {} of {SPILL_SLOTS} slots | {} |", snake_case(fault), recovery(fault))?;
     }
-    writeln!(page, "| Exception or assist, until its handler starts | {} |", recovery(Fault::Assist))
+    writeln!(page, "| Exception, assist or timer interrupt, until its handler starts | {} |", recovery(Fault::Assist))
 }
 
 fn write_page(page: &mut String) -> std::fmt::Result {

@@ -8,7 +8,7 @@ crate::listed_enum! {
         /// The first method on a new stack, likewise.
         Start,
         /// These take the group's address, and leave its operands on the caller's stack.
-        Resolve, Assist, FarSlot, IllegalOpcode, MultiNewArray,
+        Resolve, Assist, Timer, FarSlot, IllegalOpcode, MultiNewArray,
         NullPointer, Bounds, DivideByZero, StackOverflow,
         /// These also take the bytecode's own operand.
         NewArray, NewReferenceArray,

@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 
 /// A class in this package stands in for the JDK's class of the rest of its name, with its members made public.
 const SHADOW: &str = "shadow/";
+/// The package of the support library, which the linker leaves to the chip.
+pub const LIBRARY: &str = "cezve/library/";
 pub const METADATA: &str = "cezve/machine/Metadata";
 
 /// The values of each annotation's elements, by the annotation's simple name.
@@ -79,17 +81,22 @@ pub struct Class {
     pub fields: Vec<Field>,
     pub instance_size: u32,
     pub methods: Vec<Method>,
+    /// The JDK's classes that it was compiled against shadows of.
+    pub shadowed: Vec<String>,
 }
 
-/// Makes a class's names and descriptors speak of the JDK's classes instead of their shadows.
-fn unshadow(file: &mut ClassFile) {
+/// Makes a class's names and descriptors speak of the JDK's classes instead of their shadows, and lists them.
+fn unshadow(file: &mut ClassFile) -> Vec<String> {
+    let mut shadowed = Vec::new();
     for constant in &mut file.constants {
         if let Constant::Utf8(bytes) = constant
             && let Ok(text) = str::from_utf8(bytes)
         {
+            shadowed.extend(text.strip_prefix(SHADOW).map(String::from));
             *bytes = text.strip_prefix(SHADOW).unwrap_or(text).replace(&format!("L{SHADOW}"), "L").into_bytes();
         }
     }
+    shadowed
 }
 
 impl Class {
@@ -97,18 +104,22 @@ impl Class {
     pub fn read(bytes: &[u8]) -> Result<Option<Class>> {
         let mut file = ClassFile::parse(bytes)?;
         let name = file.name()?.into_owned();
-        if name.starts_with(SHADOW) || file.access & access::INTERFACE != 0 {
+        if name.starts_with(SHADOW) || file.access & access::INTERFACE != 0 && !name.starts_with(LIBRARY) {
             return Ok(None);
         }
-        unshadow(&mut file);
-        Class::new(name.clone(), file).with_context(|| format!("in the firmware's {name}")).map(Some)
+        let shadowed = unshadow(&mut file);
+        Class::new(name.clone(), file, shadowed).with_context(|| format!("in the firmware's {name}")).map(Some)
     }
 
-    fn new(name: String, file: ClassFile) -> Result<Class> {
+    fn new(name: String, file: ClassFile, shadowed: Vec<String>) -> Result<Class> {
         let parent = file.class_name(file.super_class)?;
         let is_metadata = parent == METADATA;
         let is_simple = (is_metadata || parent == "java/lang/Object") && file.interfaces.is_empty();
-        ensure!(is_simple, "calls are bound in advance, so a class may extend only Metadata and implement nothing");
+        let is_library = name.starts_with(LIBRARY);
+        ensure!(
+            is_library || is_simple,
+            "calls are bound in advance, so a class may extend only Metadata and implement nothing"
+        );
         let marks = Marks::read(&file, &file.attributes)?;
         let (mut fields, mut instance_size) = (Vec::new(), OBJECT_FIELDS);
         // Constants are compiled into their users, and need no storage.
@@ -123,7 +134,7 @@ impl Class {
         let mut methods = Vec::new();
         for method in &file.methods {
             let (name, descriptor) = (file.text(method.name)?.into_owned(), file.text(method.descriptor)?.into_owned());
-            ensure!(name != "<clinit>", "nothing runs static initialisers: set the field during boot");
+            ensure!(is_library || name != "<clinit>", "nothing runs static initialisers: set the field during boot");
             let signature = Signature::parse(&descriptor, method.access & access::STATIC != 0)?;
             let own_marks = Marks::read(&file, &method.attributes)?;
             let may_allocate = !own_marks.has("NoAllocation") && (!marks.has("NoAllocation") || name == "<init>");
@@ -139,7 +150,7 @@ impl Class {
                 pool_index: 0,
             });
         }
-        Ok(Class { name, marks, is_metadata, fields, instance_size, methods, file })
+        Ok(Class { name, marks, is_metadata, fields, instance_size, methods, file, shadowed })
     }
 
     pub fn field(&self, name: &str) -> Result<&Field> {

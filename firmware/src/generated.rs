@@ -2,7 +2,7 @@
 
 use cezve_classfile::VERSIONS;
 use cezve_cpu::layout::LAYOUT;
-use cezve_cpu::mailbox::{MAILBOX, Phase};
+use cezve_cpu::mailbox::{MAILBOX, Phase, SERVICE_ERRORS, Service};
 use cezve_cpu::opcodes::{OPCODES, UNUSED};
 use cezve_cpu::snake_case;
 use cezve_cpu::traps::Trap;
@@ -31,6 +31,7 @@ pub fn java_constants() -> Vec<(String, String)> {
         class("Layout", ints(LAYOUT.iter().copied())),
         class("Protocol", ints(MAILBOX.iter().copied())),
         class("Phase", ints(numbered(Phase::ALL))),
+        class("Service", ints(numbered(Service::ALL)) + &ints(SERVICE_ERRORS.iter().copied())),
         class("Trap", ints(numbered(Trap::ALL))),
         class("Op", ints(opcodes) + &format!("    public static final String LENGTHS = \"{lengths}\";\n")),
         class("Versions", ints([("OLDEST", (*VERSIONS.start()).into()), ("NEWEST", (*VERSIONS.end()).into())])),

@@ -6,11 +6,13 @@
 mod classes;
 mod generated;
 mod image;
+mod library;
 mod link;
 mod quicken;
 mod replacements;
 mod sources;
 
+pub use library::Library;
 pub use link::{Symbols, link};
 pub use sources::Sources;
 

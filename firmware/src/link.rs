@@ -1,6 +1,7 @@
 //! Lays the firmware out in memory, with the records that it boots from.
 
-use crate::classes::Class;
+use crate::Library;
+use crate::classes::{Class, LIBRARY};
 use crate::image::Image;
 use crate::quicken::Quickener;
 use crate::replacements;
@@ -28,6 +29,7 @@ struct Linker {
     classes: BTreeMap<String, Class>,
     /// The addresses of static fields that hold references.
     roots: Vec<u32>,
+    texts: BTreeMap<String, u32>,
 }
 
 /// Places code, and returns its entry and the pool index that holds that.
@@ -136,28 +138,44 @@ impl Linker {
         symbols
     }
 
-    fn link_replacements(&mut self, jdk: &Jdk) -> Result<u32> {
+    fn link_replacements(&mut self, jdk: &Jdk, library: &Library) -> Result<u32> {
+        // By class: each method's name and descriptor, and the firmware's entry or the library's method for it.
+        let mut all = BTreeMap::<String, Vec<(String, String, u32, &[String])>>::new();
+        for (class, replacements) in replacements::collect(jdk, &library.classes, self.classes.values())? {
+            let found =
+                replacements.into_iter().map(|found| (found.name, found.descriptor, found.method.entry, &[][..]));
+            all.insert(class, found.collect());
+        }
+        for ([class, name, descriptor], substitute) in &library.substitutes {
+            all.entry(class.clone()).or_default().push((name.clone(), descriptor.clone(), 0, substitute));
+        }
         let mut replaced = Vec::new();
-        for (class, replacements) in replacements::collect(jdk, self.classes.values())? {
+        for (class, replacements) in all {
             let mut methods = Vec::new();
-            for replacement in replacements {
-                let [name, descriptor] =
-                    [replacement.name, replacement.descriptor].map(|text| self.image.utf8(text.as_bytes()));
-                let fields = [("name", name), ("descriptor", descriptor), ("entry", replacement.entry)];
+            for (name, descriptor, entry, substitute) in replacements {
+                let names = ["name", "descriptor", "substituteClass", "substituteName", "substituteDescriptor"];
+                let texts = [&name, &descriptor].into_iter().chain(substitute).map(|text| self.text(text));
+                let fields: Vec<_> = names.into_iter().zip(texts).chain([("entry", entry)]).collect();
                 methods.push(self.record("cezve/boot/Replacement", &fields)?);
             }
-            let fields = [("name", self.image.utf8(class.as_bytes())), ("methods", self.image.array(&methods))];
+            let fields = [("name", self.text(&class)), ("methods", self.image.array(&methods))];
             replaced.push(self.record("cezve/boot/ReplacedClass", &fields)?);
         }
         Ok(self.image.array(&replaced))
     }
+
+    fn text(&mut self, text: &str) -> u32 {
+        *self.texts.entry(text.into()).or_insert_with(|| self.image.utf8(text.as_bytes()))
+    }
 }
 
 /// Links the firmware's class files into the memory of a machine that will build its zygote.
-pub fn link(class_files: &[Vec<u8>], jdk: &Jdk, config: &Config) -> Result<(Segment, Symbols)> {
-    let mut linker = Linker { image: Image::new(), classes: BTreeMap::new(), roots: Vec::new() };
+pub fn link(class_files: &[Vec<u8>], library: &Library, jdk: &Jdk, config: &Config) -> Result<(Segment, Symbols)> {
+    let mut linker =
+        Linker { image: Image::new(), classes: BTreeMap::new(), roots: Vec::new(), texts: BTreeMap::new() };
     for bytes in class_files {
-        linker.classes.extend(Class::read(bytes)?.map(|class| (class.name.clone(), class)));
+        let class = Class::read(bytes)?.filter(|class| !class.name.starts_with(LIBRARY));
+        linker.classes.extend(class.map(|class| (class.name.clone(), class)));
     }
     linker.place_members();
     let (allocators, allocator_entries) = linker.place_allocators()?;
@@ -173,7 +191,7 @@ pub fn link(class_files: &[Vec<u8>], jdk: &Jdk, config: &Config) -> Result<(Segm
     let boot_stack = config.memory_bytes() - BOOT_STACK_BYTES;
     let fields = [
         ("classes", linker.image.array(&classes)),
-        ("replaced", linker.link_replacements(jdk)?),
+        ("replaced", linker.link_replacements(jdk, library)?),
         ("roots", linker.image.array(&linker.roots)),
         ("poolUsed", linker.image.pool_used),
         ("bootStack", boot_stack),

@@ -10,6 +10,17 @@ use std::path::{Path, PathBuf};
 
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/java");
 
+/// The JDK's own packages that the support library is written against.
+const INTERNAL_PACKAGES: [&str; 7] = [
+    "jdk.internal.access",
+    "jdk.internal.loader",
+    "jdk.internal.misc",
+    "jdk.internal.module",
+    "jdk.internal.reflect",
+    "sun.nio.fs",
+    "sun.util.locale.provider",
+];
+
 /// Java files by their path below the source folder, the generated ones included.
 #[derive(Clone, Debug)]
 pub struct Sources {
@@ -61,6 +72,7 @@ impl Sources {
         }
         let compiled = jdk.compile(|javac| {
             javac.current_dir(scratch.path()).args(["-Xlint:all", "-cp", ".", "-g:source,lines"]).args(options);
+            javac.args(INTERNAL_PACKAGES.map(|package| format!("--add-exports=java.base/{package}=ALL-UNNAMED")));
             // The firmware implements `invokedynamic`, so it can't use it.
             javac.arg("-XDstringConcat=inline").args(self.files.keys().map(|path| Path::new(".").join(path)));
         });

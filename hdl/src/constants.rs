@@ -45,8 +45,11 @@ named_constants! {
     LENGTH_MASK: u64 = !layout::BOOLEAN_ARRAY;
     FIRST_FAULT_ROUTINE: u64 = microcode::FIRST_FAULT_ROUTINE;
     FETCH_BYTES: u64 = cezve_cpu::group::FETCH_BYTES;
-    CYCLES_LOW: u64 = mailbox::CYCLES_LOW % 16;
-    CYCLES_HIGH: u64 = mailbox::CYCLES_HIGH % 16;
+    REGISTER_BITS: usize = (mailbox::REGISTER_MASK - layout::IO_BASE).ilog2() + 1;
+    CYCLES_LOW: u64 = mailbox::CYCLES_LOW - layout::IO_BASE;
+    CYCLES_HIGH: u64 = mailbox::CYCLES_HIGH - layout::IO_BASE;
+    ALARM: u64 = mailbox::ALARM - layout::IO_BASE;
+    ALARM_BITS: usize = mailbox::ALARM_BITS;
     STARTUP_REFRESHES: u64 = sdram::STARTUP_REFRESHES;
     MODE_CYCLES: u64 = sdram::MODE_CYCLES;
 }

@@ -13,6 +13,7 @@ mod roms;
 pub mod sdram;
 pub mod signals;
 pub mod system;
+mod timer;
 pub mod verilog;
 
 use cezve_cpu::config::Config;

@@ -164,6 +164,8 @@ bundles! {
         /// Operand B; from the memory stage on, a store's data in its lanes.
         data: Word,
         fault: Fault,
+        /// It is the first of a group outside the firmware, and nothing keeps that from starting.
+        interruptible: Bit,
         ends_group: Bit,
         /// These two are only for the trace.
         frame: Word,

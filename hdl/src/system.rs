@@ -3,13 +3,14 @@
 use crate::pipeline::Cpu;
 use crate::prelude::*;
 use crate::sdram::{Pins, SdramController};
+use crate::timer::Timer;
 
 bundles! {
     /// A word on the CPU's bus, in the cycle that acknowledges it.
     Transfer { valid: Bit, is_write: Bit, address: Word, data: Word }
 }
 
-/// The CPU, its SDRAM controller and the cycle counter. The mailbox is outside, as a Wishbone slave.
+/// The CPU, its SDRAM controller and the timer. The mailbox is outside, as a Wishbone slave.
 #[derive(LogicBlock, Default)]
 pub struct System {
     pub clock: Signal<In, Clock>,
@@ -24,12 +25,10 @@ pub struct System {
     pub transfer: Signal<Out, Transfer>,
     cpu: Cpu,
     sdram_controller: SdramController,
-    cycles: DFF<Bits<64>>,
-    counter_ack: DFF<Bit>,
+    timer: Timer,
     request: Signal<Local, Request>,
     response: Signal<Local, Response>,
     to_device: Signal<Local, Bit>,
-    to_counter: Signal<Local, Bit>,
 }
 
 impl System {
@@ -41,41 +40,31 @@ impl System {
 impl Logic for System {
     #[hdl_gen]
     fn update(&mut self) {
-        comment!("Cezve: a Java processor, with its SDRAM controller and cycle counter.");
-        dff_setup!(self, clock, cycles, counter_ack);
-        clock!(self, clock, cpu, sdram_controller);
+        comment!("Cezve: a Java processor, with its SDRAM controller and timer.");
+        clock!(self, clock, cpu, sdram_controller, timer);
         self.cpu.reset.next = self.reset.val();
         self.sdram_controller.reset.next = self.reset.val();
         self.sdram_controller.data_in.next = self.sdram_data_in.val();
         self.sdram.next = self.sdram_controller.pins.val();
         self.request.next = self.cpu.request.val();
         self.to_device.next = self.request.val().adr.get_bit(IO_BIT);
-        self.to_counter.next = self.to_device.val()
-            && (self.request.val().adr.get_bits::<4>(0) == CYCLES_LOW
-                || self.request.val().adr.get_bits::<4>(0) == CYCLES_HIGH);
+        self.timer.reset.next = self.reset.val();
+        self.timer.request.next = self.request.val();
+        self.cpu.interrupt.next = self.timer.rings.val();
         self.sdram_controller.request.next = self.request.val();
         self.sdram_controller.request.next.stb = self.request.val().stb && !self.to_device.val();
         self.mailbox.next = self.request.val();
-        self.mailbox.next.stb = self.request.val().stb && self.to_device.val() && !self.to_counter.val();
+        self.mailbox.next.stb = self.request.val().stb && self.to_device.val() && !self.timer.selected.val();
 
         self.response.next = self.sdram_controller.response.val();
-        if self.to_counter.val() {
-            self.response.next.ack = self.counter_ack.q.val();
-            self.response.next.dat = self.cycles.q.val().get_bits::<32>(0);
-            if self.request.val().adr.get_bits::<4>(0) == CYCLES_HIGH {
-                self.response.next.dat = self.cycles.q.val().get_bits::<32>(32);
-            }
+        if self.timer.selected.val() {
+            self.response.next = self.timer.response.val();
         } else if self.to_device.val() {
             self.response.next = self.mailbox_reply.val();
         }
         self.cpu.response.next = self.response.val();
-        self.counter_ack.d.next = self.request.val().stb && self.to_counter.val() && !self.counter_ack.q.val();
-        self.cycles.d.next = self.cycles.q.val() + 1;
-        if self.reset.val() {
-            self.cycles.d.next = 0.into();
-        }
 
-        self.cycle.next = self.cycles.q.val();
+        self.cycle.next = self.timer.cycle.val();
         self.trace.next = self.cpu.trace.val();
         self.transfer.next.valid = self.response.val().ack;
         self.transfer.next.is_write = self.request.val().we;
@@ -92,9 +81,11 @@ impl Logic for System {
 pub struct CpuAlone {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    pub interrupt: Signal<In, Bit>,
     pub request: Signal<Out, Request>,
     pub response: Signal<In, Response>,
     cpu: Cpu,
+    held_interrupt: DFF<Bit>,
     held_reset: DFF<Bit>,
     held_request: DFF<Request>,
     held_response: DFF<Response>,
@@ -110,8 +101,10 @@ impl Logic for CpuAlone {
     #[hdl_gen]
     fn update(&mut self) {
         comment!("The CPU between registers, for measuring its size and speed. It is not a working system.");
-        clock!(self, clock, cpu, held_reset, held_request, held_response);
+        clock!(self, clock, cpu, held_reset, held_interrupt, held_request, held_response);
         self.held_reset.d.next = self.reset.val();
+        self.held_interrupt.d.next = self.interrupt.val();
+        self.cpu.interrupt.next = self.held_interrupt.q.val();
         self.held_request.d.next = self.cpu.request.val();
         self.held_response.d.next = self.response.val();
         self.cpu.reset.next = self.held_reset.q.val();

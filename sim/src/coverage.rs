@@ -1,12 +1,12 @@
 //! Which parts of the machine a set of runs has reached.
 
 use crate::Stats;
-use cezve_cpu::control::{Activity, Fault};
+use cezve_cpu::control::Activity;
 use cezve_cpu::engine::Retirement;
-use cezve_cpu::group::FETCH_BYTES;
+use cezve_cpu::group::folds;
 use cezve_cpu::layout::FIRMWARE_BIT;
 use cezve_cpu::microcode::{ROUTINES, routine_name};
-use cezve_cpu::opcodes::{FIRST_FIRMWARE_ONLY, OPCODES, Role};
+use cezve_cpu::opcodes::{FIRST_FIRMWARE_ONLY, OPCODES};
 use cezve_cpu::snake_case;
 use cezve_cpu::traps::Trap;
 use std::collections::BTreeSet;
@@ -41,7 +41,7 @@ fn reach(kind: &'static str, all: impl Iterator<Item = (String, bool)>) -> Reach
 impl Coverage {
     pub(crate) fn record(&mut self, group: &Retirement) {
         let routine = usize::from(group.routine);
-        if matches!(group.fault, Fault::Reset | Fault::Fetch | Fault::Spill | Fault::Fill) {
+        if group.fault.postpones() {
             return;
         }
         if let Some(trap) = ROUTINES.get(routine).and_then(|routine| routine.trap) {
@@ -70,16 +70,13 @@ impl Coverage {
             self.groups[opcode].contains(&true) || opcode > 0 && self.groups.iter().any(|row| row[opcode])
         };
         let pairs = opcodes.clone().flat_map(|first| opcodes.clone().map(move |second| (first, second)));
-        let pairs = pairs.filter(|&(first, second)| {
-            let (first, second) = (&OPCODES[first], &OPCODES[second]);
-            first.role.is_producer()
-                && second.role == Role::Consumer
-                && usize::from(first.length + second.length) <= FETCH_BYTES
-        });
+        let pairs = pairs.filter(|&(first, second)| folds(&OPCODES[first], &OPCODES[second]));
         let name_pair =
             |(first, second)| (format!("{}+{}", routine_name(first), routine_name(second)), self.groups[second][first]);
-        // The others start the machine, or need a class that doesn't verify.
-        let traps = Trap::ALL.iter().filter(|trap| !matches!(trap, Trap::Reset | Trap::Start | Trap::IllegalOpcode));
+        // The others start the machine, or need a second thread or a class that doesn't verify.
+        let is_reachable =
+            |trap: &&Trap| !matches!(trap, Trap::Reset | Trap::Start | Trap::Timer | Trap::IllegalOpcode);
+        let traps = Trap::ALL.iter().filter(is_reachable);
         let stalls = Activity::ALL.iter().filter(|activity| **activity != Activity::Execute).map(snake_case);
         let stalls = stalls.chain(["spill", "fill"].map(String::from));
         [

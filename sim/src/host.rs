@@ -1,12 +1,12 @@
 //! The host's side of the mailbox. It moves bytes, and notes when the firmware changes phase.
 
 use crate::console::{BROKEN_PIPE, Console};
-use crate::program::Program;
+use crate::services::Services;
+use crate::services::message::Reader;
 use crate::stats::PhaseLog;
-use crate::store::{ClassStore, reply_with};
+use crate::{Machine, Program};
 use anyhow::{Result, bail};
-use cezve_classfile::Constant;
-use cezve_classfile::jdk::Jdk;
+use cezve_classfile::{Constant, StoredClass, decode_name};
 use cezve_cpu::engine::{Host, Moment};
 use cezve_cpu::mailbox::*;
 use std::ops::{ControlFlow, Range};
@@ -50,26 +50,84 @@ pub fn launch_reply(program: &Program) -> Vec<u32> {
     reply
 }
 
+/// The words that answer `FIND_CLASS`.
+pub fn class_reply(class: Option<&StoredClass>) -> Vec<u32> {
+    let Some(StoredClass { module, bytes }) = class else { return vec![FROM_NOWHERE] };
+    let origin = if module.is_some() { FROM_JDK } else { FROM_CLASS_PATH };
+    [vec![origin], text(module.as_deref().unwrap_or_default().as_bytes()), text(bytes)].concat()
+}
+
 pub struct Mailbox<'a> {
-    program: &'a Program,
-    store: ClassStore<'a>,
-    console: Console,
+    pub services: Services<'a>,
+    /// The reply to `LAUNCH`.
+    pub launch: Vec<u32>,
     request: Vec<u32>,
     reply: std::vec::IntoIter<u32>,
     pub stop: Option<Stop>,
     /// The launcher found nothing to run.
     pub refused: bool,
+    /// The chip stops at each `CALL` that is for the embedding program, until that has answered.
+    pub is_embedded: bool,
+    pub unanswered: Option<Vec<u8>>,
     pub phases: PhaseLog,
     /// The names that the chip asked for, found or not.
     pub requested_classes: Vec<Vec<u8>>,
     pub classes_found: u64,
+    pub class_bytes: u64,
+    /// Each `CALL` and its reply, if they are wanted.
+    pub calls: Option<Vec<[Vec<u8>; 2]>>,
 }
 
 impl<'a> Mailbox<'a> {
-    pub fn new(jdk: &'a Jdk, program: &'a Program, console: Console) -> Result<Self> {
-        let store = ClassStore::open(jdk, program)?;
-        let (request, reply, stop, refused, phases, requested_classes, classes_found) = Default::default();
-        Ok(Mailbox { program, store, console, request, reply, stop, refused, phases, requested_classes, classes_found })
+    pub fn new(services: Services<'a>, program: &Program) -> Self {
+        Mailbox {
+            services,
+            launch: launch_reply(program),
+            request: Vec::new(),
+            reply: Default::default(),
+            stop: None,
+            refused: false,
+            is_embedded: false,
+            unanswered: None,
+            phases: PhaseLog::default(),
+            requested_classes: Vec::new(),
+            classes_found: 0,
+            class_bytes: 0,
+            calls: None,
+        }
+    }
+
+    /// For a run from a machine's zygote.
+    pub fn of(machine: &'a Machine, program: &'a Program, console: Console) -> Result<Self> {
+        let mut services = Services::new(&machine.jdk, &machine.library, program, console)?;
+        machine.zygote_classes.iter().try_for_each(|class| services.announce(class, |_| Ok("zygote".into())))?;
+        Ok(Mailbox::new(services, program))
+    }
+
+    /// Replies to the `CALL` that was left unanswered.
+    pub fn answer(&mut self, reply: &[u8]) {
+        self.reply = text(reply).into_iter();
+    }
+
+    fn find_class(&mut self, name: Vec<u8>) -> Result<Vec<u32>> {
+        let class = decode_name(&name).map(|name| self.services.find_class(&name)).transpose()?.flatten();
+        self.requested_classes.push(name);
+        self.classes_found += u64::from(class.is_some());
+        self.class_bytes += class.as_ref().map_or(0, |class| class.bytes.len() as u64);
+        Ok(class_reply(class.as_ref()))
+    }
+
+    fn call(&mut self, request: Vec<u8>) -> Result<Vec<u32>> {
+        if self.is_embedded && matches!(Reader::of_request(&request)?.0, Service::NextCall | Service::Native) {
+            self.unanswered = Some(request);
+            return Ok(Vec::new());
+        }
+        let reply = self.services.call(&request)?;
+        let words = text(&reply);
+        if let Some(calls) = &mut self.calls {
+            calls.push([request, reply]);
+        }
+        Ok(words)
     }
 
     /// The reply, if the request is complete.
@@ -78,21 +136,16 @@ impl<'a> Mailbox<'a> {
             [EXIT, status] => self.stop = Some(Stop::Exit(status as i32)),
             [REFUSE] => self.refused = true,
             [SNAPSHOT, start, end] => self.stop = Some(Stop::Snapshot(start..end)),
-            [LAUNCH] => return Ok(Some(launch_reply(self.program))),
+            [LAUNCH] => return Ok(Some(self.launch.clone())),
             [WRITE, stream, ref rest @ ..] => {
                 let Some(bytes) = complete_text(rest) else { return Ok(None) };
-                if !self.console.print(stream, &bytes)? {
+                if !self.services.console.print(stream, &bytes)? {
                     self.stop = Some(Stop::Exit(BROKEN_PIPE));
                 }
             }
-            [READ, most] => return Ok(Some(text(&self.console.read_line(most.into())?))),
-            [FIND_CLASS, ref rest @ ..] => {
-                let Some(name) = complete_text(rest) else { return Ok(None) };
-                let class = self.store.find(&name)?;
-                self.requested_classes.push(name);
-                self.classes_found += u64::from(class.is_some());
-                return Ok(Some(reply_with(class.as_ref())));
-            }
+            [READ, most] => return Ok(Some(text(&self.services.console.read_line(most.into())?))),
+            [FIND_CLASS, ref rest @ ..] => return complete_text(rest).map(|name| self.find_class(name)).transpose(),
+            [CALL, ref rest @ ..] => return complete_text(rest).map(|request| self.call(request)).transpose(),
             [EXIT | SNAPSHOT | WRITE | READ, ..] => return Ok(None),
             ref unknown => bail!("the firmware made an unknown request: {unknown:?}"),
         }
@@ -116,6 +169,10 @@ impl Host for Mailbox<'_> {
                 Err(error) => self.stop = Some(Stop::Failure(error)),
             }
         }
-        if self.stop.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.stop.is_some() || self.unanswered.is_some() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 }

@@ -1,13 +1,14 @@
 //! A configured machine with its zygote, from which engines start.
 
+use crate::UsageError;
 use crate::rtl::Rtl;
-use crate::{UsageError, zygote};
+use crate::zygote::{Firmware, Zygote};
 use anyhow::Result;
 use cezve_classfile::jdk::Jdk;
 use cezve_cpu::config::Config;
 use cezve_cpu::engine::{Engine, Segment};
 use cezve_cpu::model::Model;
-use cezve_firmware::{Sources, Symbols};
+use cezve_firmware::{Library, Sources, Symbols};
 use std::path::Path;
 
 /// What simulates the chip.
@@ -25,6 +26,8 @@ pub struct Machine {
     /// Memory at reset.
     pub zygote: Vec<Segment>,
     pub(crate) symbols: Symbols,
+    pub(crate) zygote_classes: Vec<String>,
+    pub(crate) library: Library,
 }
 
 /// Reads and checks a configuration in TOML.
@@ -48,8 +51,9 @@ impl Machine {
         let jdk = find_jdk()?;
         let sources = firmware.map_or_else(|| Ok(Sources::embedded()), Sources::read);
         let sources = sources.map_err(|cause| UsageError(format!("--firmware: {cause}")))?;
-        let (zygote, symbols) = zygote::get(&sources, &jdk, &config)?;
-        Ok(Machine { config, jdk, zygote, symbols })
+        let firmware = Firmware::new(&sources, &jdk)?;
+        let (Zygote { memory, symbols, classes }, library) = (firmware.zygote(&config)?, firmware.library()?);
+        Ok(Machine { config, jdk, zygote: memory, symbols, zygote_classes: classes, library })
     }
 
     /// An engine at reset.

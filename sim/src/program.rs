@@ -2,7 +2,7 @@
 
 use crate::{UsageError, source};
 use anyhow::{Result, bail};
-use cezve_classfile::class_path::Jar;
+use cezve_classfile::jar::Jar;
 use cezve_classfile::jdk::Jdk;
 use std::collections::BTreeMap;
 use std::env;
@@ -25,6 +25,12 @@ pub struct Program {
     pub assertions: bool,
     /// Collect at every so many allocations.
     pub gc_stress: Option<u32>,
+    /// The folders whose files it may read and write.
+    pub granted: Vec<PathBuf>,
+    /// Where a source program's resources are.
+    pub source_root: Option<PathBuf>,
+    /// Name each class that is loaded, on standard error.
+    pub verbose_classes: bool,
 }
 
 /// The size in an option such as `-Xmx16m`. No machine has more than an int holds, so that is the most.
@@ -57,6 +63,7 @@ impl Program {
                 }
                 "-jar" => is_jar = true,
                 "-ea" | "-enableassertions" => program.assertions = true,
+                "-verbose" | "-verbose:class" => program.verbose_classes = true,
                 "-da" | "-disableassertions" => program.assertions = false,
                 _ if word.starts_with("-Xmx") => program.heap_bytes = Some(size(word, MIN_HEAP_BYTES)?),
                 _ if word.starts_with("-Xss") => program.stack_bytes = Some(size(word, MIN_STACK_BYTES)?),
@@ -71,7 +78,7 @@ impl Program {
                 }
                 _ if word.starts_with('-') => bail!(UsageError(format!(
                     "unrecognized option {word}. Cezve's own options come first (see --help), then \
-                     -cp, -jar, -Xmx, -Xss, -D and -ea"
+                     -cp, -jar, -Xmx, -Xss, -D, -ea and -verbose:class"
                 ))),
                 _ => break word,
             }
@@ -82,7 +89,7 @@ impl Program {
             program.main_class = Jar::open(Path::new(target))?.main_class()?.replace('.', "/");
             program.class_path = vec![target.into()];
         } else if target.ends_with(".java") {
-            (program.main_class, program.classes) = source::compile(Path::new(target), &program.class_path, jdk)?;
+            source::compile(Path::new(target), &mut program, jdk)?;
         } else {
             program.main_class = target.replace('.', "/");
         }

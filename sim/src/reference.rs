@@ -1,11 +1,13 @@
 //! The `reference` engine: the software JVM, on the same class store and console as the chip.
 
 use crate::console::BROKEN_PIPE;
-use crate::store::ClassStore;
+use crate::services::Services;
+use crate::zygote::Firmware;
 use crate::{Console, Ending, Program};
 use anyhow::{Result, bail};
 use cezve_classfile::StoredClass;
 use cezve_classfile::jdk::Jdk;
+use cezve_firmware::Sources;
 use cezve_reference::{Environment, Exhaustion, Halt, Options, Reading, Totals, View};
 
 const DEFAULT_HEAP_BYTES: u32 = 256 << 20;
@@ -18,8 +20,7 @@ pub(crate) trait Follower {
 }
 
 struct Host<'a, 'b> {
-    store: ClassStore<'a>,
-    console: Console,
+    services: Services<'a>,
     follower: Option<&'b mut dyn Follower>,
     failure: Option<anyhow::Error>,
 }
@@ -33,16 +34,16 @@ impl Host<'_, '_> {
 
 impl Environment for Host<'_, '_> {
     fn find_class(&mut self, name: &str) -> Result<Option<StoredClass>, Halt> {
-        self.store.find_named(name).map_err(|error| self.fail(error))
+        self.services.find_class(name).map_err(|error| self.fail(error))
     }
 
     fn write(&mut self, stream: i32, bytes: &[u8]) -> Result<(), Halt> {
-        let has_reader = self.console.print(stream as u32, bytes).map_err(|error| self.fail(error))?;
+        let has_reader = self.services.console.print(stream as u32, bytes).map_err(|error| self.fail(error))?;
         if has_reader { Ok(()) } else { Err(Halt::Exit(BROKEN_PIPE)) }
     }
 
     fn read(&mut self, most: usize) -> Result<Vec<u8>, Halt> {
-        self.console.read_line(most as u64).map_err(|error| self.fail(error))
+        self.services.console.read_line(most as u64).map_err(|error| self.fail(error))
     }
 
     fn before_instruction(&mut self, view: &View) -> Result<Option<Exhaustion>, Halt> {
@@ -73,7 +74,8 @@ pub(crate) fn run_followed(
         gc_stress: program.gc_stress,
         max_bytecodes,
     };
-    let mut host = Host { store: ClassStore::open(jdk, program)?, console, follower, failure: None };
+    let library = Firmware::new(&Sources::embedded(), jdk)?.library()?;
+    let mut host = Host { services: Services::new(jdk, &library, program, console)?, follower, failure: None };
     let outcome = cezve_reference::run(&options, &mut host);
     host.failure.map_or(Ok(outcome), Err)
 }

@@ -29,7 +29,7 @@ impl<'a> Run<'a> {
         let most = machine.config.memory_bytes() / 2;
         let too_large = format!("-Xss is more than half of the machine's memory. Give at most -Xss{}m", most >> 20);
         ensure!(program.stack_bytes.is_none_or(|bytes| bytes <= most), UsageError(too_large));
-        Ok(Run { machine, engine, mailbox: Mailbox::new(&machine.jdk, program, console)?, status: None })
+        Ok(Run { machine, engine, mailbox: Mailbox::of(machine, program, console)?, status: None })
     }
 
     /// Runs up to about a cycle, and returns the program's status if it has ended.

@@ -1,10 +1,10 @@
 //! Compiles a source file with the JDK's javac, and finds its main class as `java Main.java` does.
 
+use crate::Program;
 use anyhow::{Context, Result};
 use cezve_classfile::ClassFile;
 use cezve_classfile::class_path::expand_wildcards;
 use cezve_classfile::jdk::{CompileError, Jdk};
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// The folder that holds the file's package, where the program's other sources are looked for.
@@ -43,11 +43,12 @@ fn required_name<T>(compiled: &Result<T, CompileError>) -> Option<String> {
     Some(lines.split_once("should be declared in a file named ")?.1.lines().next()?.into())
 }
 
-/// The main class's name, and all class files by name.
-pub fn compile(file: &Path, class_path: &[PathBuf], jdk: &Jdk) -> Result<(String, BTreeMap<String, Vec<u8>>)> {
+/// Compiles against a program's class path, and gives it its classes and its main class.
+pub fn compile(file: &Path, program: &mut Program, jdk: &Jdk) -> Result<()> {
     let text = std::fs::read(file).with_context(|| format!("can't read {}", file.display()))?;
     let root = source_root(&std::path::absolute(file)?, &String::from_utf8_lossy(&text));
-    let class_path = std::env::join_paths(expand_wildcards(class_path))?;
+    let class_path =
+        std::env::join_paths(expand_wildcards(&program.class_path).iter().map(|path| Path::new(".").join(path)))?;
     let javac = |file: &Path| {
         // A name that starts with @ would be taken for a file of options.
         let argument = if file.to_string_lossy().starts_with('@') { Path::new(".").join(file) } else { file.into() };
@@ -71,5 +72,7 @@ pub fn compile(file: &Path, class_path: &[PathBuf], jdk: &Jdk) -> Result<(String
     let classes = compiled.with_context(|| format!("can't compile {}", file.display()))?;
     let parsed = classes.iter().map(|bytes| ClassFile::parse(bytes)).collect::<Result<Vec<_>, _>>()?;
     let names = parsed.iter().map(|class| class.name().map(String::from)).collect::<Result<Vec<_>, _>>()?;
-    Ok((main_class(renamed.as_deref().unwrap_or(file), &parsed)?, names.into_iter().zip(classes).collect()))
+    program.main_class = main_class(renamed.as_deref().unwrap_or(file), &parsed)?;
+    (program.classes, program.source_root) = (names.into_iter().zip(classes).collect(), Some(root));
+    Ok(())
 }

@@ -1,48 +1,94 @@
-//! The class store: raw class files by name, from the JDK and then from the program.
+//! The class store: raw class files and resources by name, from the JDK and then from the program.
 
-use crate::host::text;
 use crate::program::Program;
-use anyhow::Result;
-use cezve_classfile::class_path::ClassPath;
+use anyhow::{Context, Result};
+use cezve_classfile::StoredClass;
+use cezve_classfile::class_path::{ClassPath, Entry, url};
 use cezve_classfile::jdk::Jdk;
-use cezve_classfile::{StoredClass, decode_name};
-use cezve_cpu::mailbox::{FROM_CLASS_PATH, FROM_JDK, FROM_NOWHERE};
+use cezve_firmware::Library;
 
 pub struct ClassStore<'a> {
     jdk: &'a Jdk,
+    library: &'a Library,
     program: &'a Program,
     class_path: ClassPath,
+    /// A source program has the files beside it as resources, but no classes from there.
+    source_root: Option<Entry>,
 }
 
 impl<'a> ClassStore<'a> {
-    pub fn open(jdk: &'a Jdk, program: &'a Program) -> Result<Self> {
-        Ok(ClassStore { jdk, program, class_path: ClassPath::open(&program.class_path)? })
+    pub fn open(jdk: &'a Jdk, library: &'a Library, program: &'a Program) -> Result<Self> {
+        let source_root = program.source_root.as_ref().and_then(|root| root.canonicalize().ok()).map(Entry::Folder);
+        Ok(ClassStore { jdk, library, program, class_path: ClassPath::open(&program.class_path)?, source_root })
     }
 
-    /// The name is in modified UTF-8, as the chip has it.
-    pub fn find(&mut self, name: &[u8]) -> Result<Option<StoredClass>> {
-        decode_name(name).map_or(Ok(None), |name| self.find_named(&name))
+    fn find_in_library(&self, name: &str) -> Result<Option<StoredClass>> {
+        Ok(match self.library.classes.get(name) {
+            Some(bytes) => Some(StoredClass { module: Some("java.base".into()), bytes: bytes.clone() }),
+            None => self.jdk.find_class(name)?,
+        })
     }
 
-    pub fn find_named(&mut self, name: &str) -> Result<Option<StoredClass>> {
-        if let Some(class) = self.jdk.find_class(name)? {
-            return Ok(Some(class));
-        }
+    pub fn find(&mut self, name: &str) -> Result<Option<StoredClass>> {
+        let found = self.find_in_library(name)?;
         // The JDK's packages are its own.
-        if name.starts_with("java/") {
-            return Ok(None);
+        if found.is_some() || name.starts_with("java/") {
+            return Ok(found);
         }
         let bytes = match self.program.classes.get(name) {
             Some(bytes) => Some(bytes.clone()),
-            None => self.class_path.find(name)?,
+            None => self.class_path.find(name)?.map(|found| found.0),
         };
         Ok(bytes.map(|bytes| StoredClass { module: None, bytes }))
     }
-}
 
-/// The words that answer `FIND_CLASS`.
-pub fn reply_with(class: Option<&StoredClass>) -> Vec<u32> {
-    let Some(StoredClass { module, bytes }) = class else { return vec![FROM_NOWHERE] };
-    let origin = if module.is_some() { FROM_JDK } else { FROM_CLASS_PATH };
-    [vec![origin], text(module.as_deref().unwrap_or_default().as_bytes()), text(bytes)].concat()
+    /// The URL of the module, folder or jar that has a class, and a jar's manifest.
+    pub fn origin(&mut self, name: &str) -> Result<(String, Vec<u8>)> {
+        if let Some(StoredClass { module: Some(module), .. }) = self.find_in_library(name)? {
+            return Ok((format!("jrt:/{module}"), Vec::new()));
+        }
+        let entry = match self.program.classes.contains_key(name) {
+            true => self.source_root.as_ref(),
+            false => self.class_path.find(name)?.map(|found| found.1),
+        };
+        let manifest = if let Some(Entry::Jar(jar)) = entry { jar.manifest.clone() } else { Vec::new() };
+        Ok((entry.map_or("file:/".into(), Entry::url), manifest))
+    }
+
+    /// A resource that is not on the class path: a module's, or a class file.
+    fn own_resource(&self, name: &str, module: &str) -> Result<Option<(String, Vec<u8>)>> {
+        let in_module = |module: &str, bytes| (url("jrt", format!("/{module}/{name}")), bytes);
+        if !module.is_empty() {
+            return Ok(self.jdk.resource(module, name)?.map(|bytes| in_module(module, bytes)));
+        }
+        let Some(class) = name.strip_suffix(".class") else { return Ok(None) };
+        Ok(match self.jdk.find_class(class)? {
+            Some(found) => Some(in_module(&found.module.unwrap_or_default(), found.bytes)),
+            None => self.program.classes.get(class).map(|bytes| (url("memory", format!("/{name}")), bytes.clone())),
+        })
+    }
+
+    /// The places that have a resource, with its URL in each.
+    fn holders(&mut self, name: &str, module: &str) -> Vec<(String, &mut Entry)> {
+        let entries = self.class_path.entries.iter_mut().chain(&mut self.source_root).filter(|_| module.is_empty());
+        let mut found: Vec<_> = entries.filter_map(|entry| Some((entry.locate(name)?, entry))).collect();
+        found.dedup_by(|first, second| first.0 == second.0);
+        found
+    }
+
+    /// The URL of each resource with a name, in a module of the JDK or, if that is empty, for the application.
+    pub fn find_resources(&mut self, name: &str, module: &str) -> Result<Vec<String>> {
+        let own = self.own_resource(name, module)?.map(|found| found.0);
+        Ok(own.into_iter().chain(self.holders(name, module).into_iter().map(|found| found.0)).collect())
+    }
+
+    /// The contents of one of those.
+    pub fn read_resource(&mut self, name: &str, module: &str, which: usize) -> Result<Vec<u8>> {
+        let which = match self.own_resource(name, module)? {
+            Some((_, bytes)) if which == 0 => return Ok(bytes),
+            own => which - usize::from(own.is_some()),
+        };
+        let holder = self.holders(name, module).into_iter().nth(which);
+        Ok(holder.with_context(|| format!("the resource {name} has gone"))?.1.read(name)?.unwrap_or_default())
+    }
 }

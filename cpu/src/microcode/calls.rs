@@ -106,4 +106,15 @@ pub const RESUME: Routine = {
     )
 };
 
+/// address, frame, stack pointer →, continuing there. The stack cache forgets all its slots.
+pub const SWITCH_STACK: Routine = routine(
+    0,
+    &[
+        control(Control::Jump, stack(-3), ZERO),
+        control(Control::Restore, stack(-2), TOP),
+        control(Control::SetLow, TOP, ZERO),
+        NOP,
+    ],
+);
+
 pub const SET_STACK_LIMIT: Routine = routine(-1, &[control(Control::SetLimit, TOP, ZERO)]);

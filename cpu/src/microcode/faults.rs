@@ -13,6 +13,7 @@ pub const fn recovery(fault: Fault) -> Routine {
         Fault::Reset => return RESET,
         Fault::Spill => return SPILL,
         Fault::Fill => return FILL,
+        Fault::Timer => Trap::Timer,
         Fault::FarSlot => Trap::FarSlot,
         Fault::NullPointer => Trap::NullPointer,
         Fault::Bounds => Trap::Bounds,

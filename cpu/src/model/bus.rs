@@ -3,10 +3,13 @@
 use super::State;
 use crate::config::Config;
 use crate::engine::{Event, Host, Moment, Transfer};
-use crate::layout::{IO_BASE, LINE_BYTES, LINE_WORDS};
-use crate::mailbox::{CYCLES_HIGH, CYCLES_LOW};
+use crate::layout::{LINE_BYTES, LINE_WORDS};
+use crate::mailbox::{ALARM, ALARM_BITS, CYCLES_HIGH, CYCLES_LOW, REGISTER_MASK};
 use crate::sdram::{BEATS_PER_WORD, BURST_BEATS, SdramTiming};
 use crate::timing::DEVICE_DELAY;
+
+/// A cycle that no run reaches, and that can still be added to.
+pub const NEVER: u64 = 1 << 62;
 
 /// The controller's refreshes happen unseen, so they are caught up with at the next request.
 pub struct Sdram {
@@ -57,17 +60,23 @@ impl State {
 
     /// Reads or writes a device register, and returns its value and the cycle of the acknowledgement.
     pub(super) fn device(&mut self, host: &mut dyn Host, request: u64, address: u32, write: Option<u32>) -> (u32, u64) {
-        let cycle = request + DEVICE_DELAY;
+        let register = address & REGISTER_MASK;
+        let cycle = if (register, write) == (ALARM, None) { request.max(self.alarm) } else { request } + DEVICE_DELAY;
         let at = Moment { cycle, ..self.counters.now };
-        let register = address & (IO_BASE | 0xc);
         let value = match (register, write) {
             (CYCLES_LOW | CYCLES_HIGH, Some(ignored)) => ignored,
-            (CYCLES_LOW, None) => cycle as u32,
+            (ALARM, Some(value)) => {
+                let delay = u64::from(value % (1 << ALARM_BITS));
+                self.alarm = if delay == 0 { NEVER } else { cycle + 1 + delay };
+                self.calm_until = 0;
+                value
+            }
+            (CYCLES_LOW | ALARM, None) => cycle as u32,
             (CYCLES_HIGH, None) => (cycle >> 32) as u32,
             (_, None) => host.read(register, at),
             (_, Some(value)) => {
                 if host.write(register, value, at).is_break() {
-                    self.until = 0;
+                    (self.until, self.calm_until) = (0, 0);
                 }
                 value
             }

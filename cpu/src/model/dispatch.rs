@@ -96,6 +96,13 @@ impl State {
             self.counters.now.program_cycles += cycle - self.mode_since;
         }
         self.mode_since = cycle;
+        self.watch_clock(left ^ FIRMWARE_BIT);
+    }
+
+    /// The alarm stops a group that reaches the last stage after it starts to ring, and one may wait a cycle more.
+    #[inline(always)]
+    fn watch_clock(&mut self, pc: u32) {
+        self.calm_until = if pc & FIRMWARE_BIT == 0 { self.until.min(self.alarm) } else { self.until };
     }
 
     #[inline(always)]
@@ -148,7 +155,7 @@ impl State {
             }
             registers.bytecodes += u64::from(group.bytecodes);
             group = *self.instruction_cache.group(registers.pc);
-            if group.pc != registers.pc || registers.sp >= self.calm_below || registers.cycle >= self.until {
+            if group.pc != registers.pc || registers.sp >= self.calm_below || registers.cycle >= self.calm_until {
                 break Fault::None;
             }
         };
@@ -159,11 +166,11 @@ impl State {
     #[inline(never)]
     #[expect(clippy::identity_op, reason = "`seq!` counts from 0")]
     fn recover<const OBSERVED: bool>(&mut self, host: &mut dyn Host, registers: &mut Registers, pending: Pending) {
-        const { assert!(Fault::ALL.len() == 11) };
+        const { assert!(Fault::ALL.len() == 12) };
         self.stall(&mut registers.cycle, Activity::Flush, FLUSH_PENALTY - 1);
         let Registers { cycle, pc, sp, .. } = *registers;
         let running = Running { cycle, pc, next_pc: pc + pending.length, sp, ..Running::default() };
-        seq!(N in 0..11 {
+        seq!(N in 0..12 {
             match pending.fault as usize {
                 #(N => self.run_routine::<{ FIRST_FAULT_ROUTINE + N }, OBSERVED>(host, registers, running),)*
                 _ => unreachable!("every fault has a routine"),
@@ -189,15 +196,16 @@ impl State {
         let group = *self.instruction_cache.group(pc);
         let routine = &ROUTINES[group.opcode()];
         let depth = sp.wrapping_sub(self.low);
+        let wait = if routine.steps[0].reads_newest_slot(group.folded() != ALONE) { late } else { 0 };
+        self.watch_clock(pc);
         let fault = match self.first_argument() < self.low {
             _ if depth > self.config.spill_depth() => Fault::Spill,
             true if depth <= self.config.fill_depth() => Fault::Fill,
+            _ if pc & FIRMWARE_BIT == 0 && cycle + wait > self.alarm => Fault::Timer,
             true if routine.uses_frame() || group.folded() == WITH_LOCAL => Fault::FarSlot,
             _ => return (group, Fault::None),
         };
-        if routine.steps[0].reads_newest_slot(group.folded() != ALONE) {
-            self.stall(&mut registers.cycle, Activity::LoadUse, late);
-        }
+        self.stall(&mut registers.cycle, Activity::LoadUse, wait);
         (group, fault)
     }
 }

@@ -67,6 +67,10 @@ struct State {
     /// When the program counter last entered or left the firmware.
     mode_since: u64,
     until: u64,
+    /// The first cycle in which the alarm rings.
+    alarm: u64,
+    /// Until this cycle, the run goes on and no group is interrupted.
+    calm_until: u64,
     events: Vec<Event>,
     observed: bool,
 }
@@ -107,6 +111,8 @@ impl Model {
             counters: Counters::default(),
             mode_since: 0,
             until: 0,
+            alarm: bus::NEVER,
+            calm_until: 0,
             events: Vec::new(),
             observed: false,
         });

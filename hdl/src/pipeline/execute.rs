@@ -125,6 +125,9 @@ impl Logic for Execute {
             | (bit_cast::<32, _>(self.frame.val().arguments) << ARGUMENTS_SHIFT);
         self.outcome.next.low = self.frame.val().low;
         self.outcome.next.ends_group = self.uop.val().last || self.steering.val().taken;
+        self.outcome.next.interruptible = self.group.val().first
+            && !self.group.val().pc.get_bit(ADDRESS_BITS)
+            && (self.frames.obstacle.val() == Fault::None || self.frames.obstacle.val() == Fault::FarSlot);
         if self.frames.obstacle.val() != Fault::None {
             self.outcome.next.fault = self.frames.obstacle.val();
         } else if self.uop.val().checks_null && !self.a.val().any() {

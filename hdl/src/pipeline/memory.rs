@@ -8,6 +8,7 @@ pub struct Memory {
     pub clock: Signal<In, Clock>,
     pub frozen: Signal<In, Bit>,
     pub flushed: Signal<In, Bit>,
+    pub interrupt: Signal<In, Bit>,
     pub next_outcome: Signal<In, Outcome>,
     pub group: Signal<In, Group>,
     pub uop: Signal<In, MicroOp>,
@@ -28,6 +29,7 @@ pub struct Memory {
     value: Signal<Local, Word>,
     octet: Signal<Local, Word>,
     is_device: Signal<Local, Bit>,
+    is_interrupted: Signal<Local, Bit>,
 }
 
 impl Logic for Memory {
@@ -72,7 +74,13 @@ impl Logic for Memory {
         }
 
         self.is_device.next = self.held.q.val().address.get_bit(IO_BIT);
-        self.faults.next = self.group.val().valid && self.held.q.val().fault != Fault::None;
+        // Not a stage earlier: from here, the cycle in which the micro-op reaches the last stage is certain.
+        self.is_interrupted.next = self.interrupt.val() && self.held.q.val().interruptible;
+        if self.is_interrupted.val() {
+            self.outcome.next.fault = Fault::Timer;
+        }
+        self.faults.next =
+            self.group.val().valid && (self.held.q.val().fault != Fault::None || self.is_interrupted.val());
         self.stores.next = self.group.val().valid
             && self.uop.val().stores
             && !(self.faults.val() || self.flushed.val() || self.frozen.val() || self.is_device.val());

@@ -31,6 +31,8 @@ use stalls::Stalls;
 pub struct Cpu {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// It stops the next group outside the firmware. It should come straight from a register.
+    pub interrupt: Signal<In, Bit>,
     pub request: Signal<Out, Request>,
     pub response: Signal<In, Response>,
     pub trace: Signal<Out, Trace>,
@@ -125,6 +127,7 @@ impl Logic for Cpu {
 
         self.memory.frozen.next = self.frozen.val();
         self.memory.flushed.next = self.flushed.val();
+        self.memory.interrupt.next = self.interrupt.val();
         self.memory.next_outcome.next = self.execute.outcome.val();
         self.memory.group.next = self.stage[2].group.val();
         self.memory.uop.next = self.stage[2].uop.val();

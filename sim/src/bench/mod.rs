@@ -1,7 +1,9 @@
 //! The benchmarks: cycles per bytecode, the model's speed against Verilator's, and start-up against `java`'s.
 
+mod linking;
 mod plot;
 
+pub use linking::{LinkingCosts, measure_linking};
 pub use plot::plot;
 
 use crate::{Captured, Console, Ending, EngineKind, Machine, Program, Run};

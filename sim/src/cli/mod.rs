@@ -96,14 +96,21 @@ struct RunOptions {
     /// Collect at every Nth allocation, and poison what is freed
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     gc_stress: Option<u32>,
-    /// As for java: [-cp PATH] [-Xmx16m] [-Xss64k] [-Dk=v] [-ea] (Main | Main.java | -jar app.jar) [ARGS...]
+    /// Let the program read and write files in this folder and below; may be repeated
+    #[arg(long = "dir", value_name = "PATH")]
+    granted: Vec<PathBuf>,
+    /// As for java: [-cp PATH] [-Xmx16m] [-Xss64k] [-Dk=v] [-ea] [-verbose:class] (Main | Main.java | -jar app.jar) [ARGS...]
     #[arg(value_name = "PROGRAM", trailing_var_arg = true, allow_hyphen_values = true)]
     words: Vec<String>,
 }
 
 impl RunOptions {
     fn program(&self, jdk: &Jdk) -> Result<Program> {
-        Ok(Program { gc_stress: self.gc_stress, ..Program::from_arguments(&self.words, jdk)? })
+        Ok(Program {
+            gc_stress: self.gc_stress,
+            granted: self.granted.clone(),
+            ..Program::from_arguments(&self.words, jdk)?
+        })
     }
 }
 

@@ -3,8 +3,8 @@
 mod checker;
 pub mod lock_step;
 mod pairing;
-mod records;
-mod shadow;
+pub(crate) mod records;
+pub(crate) mod shadow;
 mod tracker;
 
 use crate::{Console, Coverage, Ending, EngineKind, Machine, Program, Run};
@@ -50,6 +50,8 @@ pub fn compare(
     };
     let [leader, follower] = console.with_follower();
     let mut runs = [Run::new(machine, first, program, leader)?, Run::new(machine, second, program, follower)?];
+    let [leader, follower] = &mut runs;
+    leader.mailbox.services.share_files_with(&mut follower.mailbox.services);
     let [first, second] = [first, second].map(snake_case);
     let verdict = lock_step::compare(&mut runs, max_cycles, coverage)?;
     let stats = runs[0].stats();

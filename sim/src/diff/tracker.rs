@@ -217,8 +217,7 @@ impl<'a> Tracker<'a> {
             }
             let has_entered = self.has_entered;
             // A group that doesn't start, and the routine that recovers, leave a method's entry still to come.
-            let is_delay = matches!(group.fault, Fault::Reset | Fault::Fetch | Fault::Spill | Fault::Fill);
-            if is_delay || usize::from(group.routine) >= FIRST_FAULT_ROUTINE {
+            if group.fault.postpones() || usize::from(group.routine) >= FIRST_FAULT_ROUTINE {
                 self.has_entered |= group.frame != self.chip.frame;
                 continue;
             }

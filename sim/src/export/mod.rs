@@ -1,13 +1,12 @@
 //! Writes the Verilog, and a testbench that runs a program with no Rust and no JDK.
 
-use crate::host::{launch_reply, text};
+use crate::host::{Mailbox, class_reply, text};
 use crate::rtl::board_verilog;
-use crate::store::{ClassStore, reply_with};
 use crate::{Config, Console, Ending, EngineKind, Machine, Program, Run};
 use anyhow::{Context, Result};
-use cezve_classfile::{ClassFile, Constant};
+use cezve_classfile::{ClassFile, Constant, decode_name};
 use cezve_cpu::engine::Segment;
-use cezve_cpu::mailbox::{DATA, EXIT, FIND_CLASS, LAUNCH, READ, WRITE};
+use cezve_cpu::mailbox::{CALL, DATA, EXIT, FIND_CLASS, LAUNCH, READ, WRITE};
 use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::path::Path;
@@ -61,18 +60,22 @@ fn referenced_classes(class_file: &[u8]) -> Vec<Vec<u8>> {
 }
 
 /// The words of `store.hex`, as the testbench describes them.
-fn store_words(machine: &Machine, program: &Program, requested: &[Vec<u8>]) -> Result<Vec<u32>> {
-    let mut store = ClassStore::open(&machine.jdk, program)?;
-    let mut words = [vec![0], launch_reply(program)].concat();
+fn store_words(mailbox: &mut Mailbox) -> Result<Vec<u32>> {
+    fn add(words: &mut Vec<u32>, command: u32, request: &[u8], reply: Vec<u32>) {
+        let entry = [vec![command], text(request), reply].concat();
+        words.push((words.len() + 1 + entry.len()) as u32);
+        words.extend(entry);
+    }
+    let mut words = [&[0], &mailbox.launch[..]].concat();
     words[0] = words.len() as u32;
-    let (mut queue, mut seen) = (VecDeque::from(requested.to_vec()), HashSet::new());
+    mailbox.calls.iter().flatten().for_each(|[request, reply]| add(&mut words, CALL, request, text(reply)));
+    let requested = &mailbox.requested_classes;
+    let (mut queue, mut seen) = (VecDeque::from(requested.clone()), HashSet::new());
     while let Some(name) = queue.pop_front() {
         let has_room = words.len() < STORE_ROOM_WORDS || requested.contains(&name);
         if has_room && seen.insert(name.clone()) {
-            let class = store.find(&name)?;
-            let entry = [text(&name), reply_with(class.as_ref())].concat();
-            words.push((words.len() + 1 + entry.len()) as u32);
-            words.extend(entry);
+            let class = decode_name(&name).map(|name| mailbox.services.store.find(&name)).transpose()?.flatten();
+            add(&mut words, FIND_CLASS, &name, class_reply(class.as_ref()));
             queue.extend(class.iter().flat_map(|class| referenced_classes(&class.bytes)));
         }
     }
@@ -89,11 +92,12 @@ pub fn write_testbench(
     max_cycles: u64,
 ) -> Result<Option<Trial>> {
     let mut run = Run::new(machine, EngineKind::Model, program, console)?;
+    run.mailbox.calls = Some(Vec::new());
     let trial = Trial { ending: run.finish(Some(max_cycles))?, cycles: run.stats().cycles };
     if run.mailbox.refused {
         return Ok(None);
     }
-    let words = store_words(machine, program, &run.mailbox.requested_classes)?;
+    let words = store_words(&mut run.mailbox)?;
     let constants = [
         ("STORE_WORDS", words.len() as u32),
         ("DATA", DATA),
@@ -102,6 +106,7 @@ pub fn write_testbench(
         ("READ", READ),
         ("FIND_CLASS", FIND_CLASS),
         ("LAUNCH", LAUNCH),
+        ("CALL", CALL),
     ];
     let constants = constants.map(|(name, value)| format!("  localparam {name} = 32'h{value:x};")).join("\n");
     let testbench = include_str!("testbench.v").replace("`CONSTANTS", &constants);

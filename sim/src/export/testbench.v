@@ -4,11 +4,12 @@
 //   $ iverilog -o simulator testbench.v cezve.v && vvp simulator
 //
 // memory.hex is the SDRAM at reset. store.hex has the host's replies: at word 1 the one to LAUNCH, and from
-// the word that word 0 names, for each class: where the next one starts, its name, and the reply for it.
+// the word that word 0 names, for each CALL and each class: where the next one starts, the request, and the
+// reply that it got in the trial run.
 module testbench;
 `CONSTANTS
   localparam STDIN = 32'h8000_0000, STDOUT = 32'h8000_0001, STDERR = 32'h8000_0002;
-  // Room after the store, for a name being asked for or a line of input.
+  // Room after the store, for a request or a line of input.
   localparam SCRATCH_WORDS = 16385;
 
   reg [31:0] store [0:STORE_WORDS + SCRATCH_WORDS - 1];
@@ -58,18 +59,23 @@ module testbench;
     end
   endtask
 
-  task find_class;
+  task look_up;
     integer entry, index;
     begin
       replying = 0;
       for (entry = store[0]; entry < STORE_WORDS && replying == 0; entry = store[entry]) begin
         index = 0;
-        while (index < received && store[entry + 1 + index] == store[STORE_WORDS + index]) index = index + 1;
-        if (index == received) replying = entry + 1 + received;
+        while (index < received && store[entry + 2 + index] == store[STORE_WORDS + index]) index = index + 1;
+        if (index == received && store[entry + 1] == command) begin
+          replying = entry + 2 + received;
+          // The same CALL may get another reply the next time.
+          if (command == CALL) store[entry + 1] = 0;
+        end
       end
       if (replying == 0) begin
-        $fwrite(STDERR, "testbench: store.hex lacks the class ");
-        for (index = 0; index < store[STORE_WORDS]; index = index + 1)
+        if (command == CALL) $fwrite(STDERR, "testbench: the trial run used other files or resources");
+        else $fwrite(STDERR, "testbench: store.hex lacks the class ");
+        for (index = 0; command != CALL && index < store[STORE_WORDS]; index = index + 1)
           $fwrite(STDERR, "%c", store[STORE_WORDS + 1 + index / 4][8 * (index % 4) +: 8]);
         $fwrite(STDERR, ".\nRun `cezve verilog` again, and give it the standard input that this run had.\n");
         $fatal(1);
@@ -92,10 +98,10 @@ module testbench;
           else if (received > 2) print_word;
           is_complete = received >= 2 && length == 0;
         end
-        FIND_CLASS: if (received > 0) begin
+        FIND_CLASS, CALL: if (received > 0) begin
           store[STORE_WORDS + received - 1] = data;
           is_complete = 4 * (received - 1) >= store[STORE_WORDS];
-          if (is_complete) find_class;
+          if (is_complete) look_up;
         end
         default: $fatal(1, "testbench: unknown request %0d", command);
       endcase

@@ -5,6 +5,7 @@ use crate::cache::Entry;
 use anyhow::{Context, Result, ensure};
 use cezve_cpu::config::Config;
 use cezve_cpu::layout::FIRMWARE_BIT;
+use cezve_cpu::mailbox::ALARM_BITS;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -71,7 +72,7 @@ fn compile(files: &[(&str, String)]) -> Result<Vec<u8>> {
 
 /// The library's path. The checksum at the end of the cache's entry doesn't disturb the loader.
 pub fn library(config: &Config) -> Result<PathBuf> {
-    let harness = format!("#define FIRMWARE_BIT {FIRMWARE_BIT}\n{HARNESS}");
+    let harness = format!("#define FIRMWARE_BIT {FIRMWARE_BIT}\n#define ALARM_BITS {ALARM_BITS}\n{HARNESS}");
     let files =
         [("cezve.v", cezve_hdl::machine_verilog(config)), ("board.v", board_verilog(config)), ("harness.cpp", harness)];
     let key = files.iter().map(|file| file.1.as_str()).chain(OPTIONS.iter().copied()).chain([std::env::consts::ARCH]);

@@ -6,8 +6,8 @@
 #include "Vboard.h"
 #include "Vboard___024root.h"
 
-// No working pipeline goes this long without a retirement.
-constexpr uint64_t STUCK_CYCLES = 1 << 17;
+// No working pipeline goes this long without a retirement, even if it waits for the alarm.
+constexpr uint64_t STUCK_CYCLES = (1 << ALARM_BITS) + (1 << 17);
 
 struct Sample {
     uint64_t cycle, result;

@@ -9,7 +9,7 @@ use cezve_cpu::config::Config;
 use cezve_cpu::control::{Activity, Fault};
 use cezve_cpu::engine::*;
 use cezve_cpu::group::bytecodes_retired;
-use cezve_cpu::layout::IO_BASE;
+use cezve_cpu::mailbox::REGISTER_MASK;
 use cezve_cpu::microcode::ROUTINES;
 use libloading::Library;
 use std::ffi::c_void;
@@ -63,7 +63,7 @@ struct Listeners<'a> {
 
 extern "C" fn access(listeners: &mut Listeners, totals: &Totals, address: u32, writes: bool, data: &mut u32) -> bool {
     let at = Moment { cycle: totals.cycle, program_cycles: totals.program_cycles };
-    let register = address & (IO_BASE | 0xc);
+    let register = address & REGISTER_MASK;
     if writes {
         return listeners.host.write(register, *data, at).is_break();
     }

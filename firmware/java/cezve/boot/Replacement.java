@@ -8,6 +8,9 @@ final class Replacement extends Metadata {
     Utf8 name;
     Utf8 descriptor;
     int entry;
+    Utf8 substituteClass;
+    Utf8 substituteName;
+    Utf8 substituteDescriptor;
 
     private Replacement() {}
 }

@@ -7,6 +7,7 @@ import cezve.machine.Handles;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Op;
+import cezve.machine.Protocol;
 import cezve.machine.Trap;
 import cezve.memory.Bytes;
 import cezve.memory.Heap;
@@ -36,6 +37,12 @@ final class Assists {
             throw failedCast(classAt(top), Hubs.withKey(operand));
         }
         Frames.returnTo(handler, pc);
+    }
+
+    @Handles(Trap.TIMER)
+    static void silence(int pc) {
+        Magic.storeInt(Protocol.ALARM, 0);
+        Frames.returnTo(Frames.pointer(Magic.frame()), pc);
     }
 
     private static Klass classAt(int slot) {

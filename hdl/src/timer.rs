@@ -1,0 +1,59 @@
+//! The cycle counter and the alarm: a Wishbone slave with the registers of `cezve_cpu::mailbox`.
+
+use crate::prelude::*;
+
+#[derive(LogicBlock, Default)]
+pub struct Timer {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub request: Signal<In, Request>,
+    /// The request's address is one of its registers.
+    pub selected: Signal<Out, Bit>,
+    pub response: Signal<Out, Response>,
+    pub rings: Signal<Out, Bit>,
+    pub cycle: Signal<Out, Bits<64>>,
+    cycles: DFF<Bits<64>>,
+    remaining: DFF<Bits<ALARM_BITS>>,
+    ringing: DFF<Bit>,
+    acknowledging: DFF<Bit>,
+    register: Signal<Local, Bits<REGISTER_BITS>>,
+    waits: Signal<Local, Bit>,
+}
+
+impl Logic for Timer {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("Counts cycles, and rings when the alarm has run down. A read of the alarm waits for that.");
+        dff_setup!(self, clock, cycles, remaining, ringing, acknowledging);
+        self.cycle.next = self.cycles.q.val();
+        self.rings.next = self.ringing.q.val();
+        self.register.next = self.request.val().adr.get_bits::<REGISTER_BITS>(0);
+        self.selected.next = self.request.val().adr.get_bit(IO_BIT)
+            && (self.register.val() == CYCLES_LOW
+                || self.register.val() == CYCLES_HIGH
+                || self.register.val() == ALARM);
+        self.waits.next = self.register.val() == ALARM && !self.request.val().we && !self.ringing.q.val();
+        self.acknowledging.d.next =
+            self.request.val().stb && self.selected.val() && !self.waits.val() && !self.acknowledging.q.val();
+        self.response.next.ack = self.acknowledging.q.val();
+        self.response.next.dat = self.cycles.q.val().get_bits::<32>(0);
+        if self.register.val() == CYCLES_HIGH {
+            self.response.next.dat = self.cycles.q.val().get_bits::<32>(32);
+        }
+
+        self.cycles.d.next = self.cycles.q.val() + 1;
+        if self.remaining.q.val().any() {
+            self.remaining.d.next = self.remaining.q.val() - 1;
+            self.ringing.d.next = self.remaining.q.val() == 1;
+        }
+        if self.acknowledging.q.val() && self.request.val().we && self.register.val() == ALARM {
+            self.remaining.d.next = self.request.val().dat.get_bits::<ALARM_BITS>(0);
+            self.ringing.d.next = false;
+        }
+        if self.reset.val() {
+            self.cycles.d.next = 0.into();
+            self.remaining.d.next = 0.into();
+            self.ringing.d.next = false;
+        }
+    }
+}

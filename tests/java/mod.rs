@@ -1,0 +1,1 @@
+//! Threads, files, jars and embedding, as their users meet them.
