@@ -30,7 +30,7 @@ fn check(machine: &Machine, case: Case) {
 fn named_programs_run_in_lock_step() {
     let core =
         ["IntegerArithmetic", "ControlFlow", "Dispatch", "ArraysAndStrings", "LocalsAndStack", "ClassInitialisation"];
-    let own = ["own/Monitors", "own/Messages", "own/Echo"].map(String::from);
+    let own = ["own/Reentrancy", "own/Messages", "own/Echo"].map(String::from);
     let names: Vec<_> = core.iter().map(|name| format!("core/{name}")).chain(own).collect();
     names.par_iter().for_each(|name| check(&MACHINE, Case::named(name)));
 }
@@ -62,7 +62,7 @@ fn other_machines_run_in_lock_step() {
         ..Config::default()
     };
     for config in [tiny, large] {
-        check(&Machine::new(config, None).unwrap(), Case::named("own/Monitors"));
+        check(&Machine::new(config, None).unwrap(), Case::named("own/Reentrancy"));
     }
 }
 

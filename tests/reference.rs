@@ -28,7 +28,7 @@ fn every_program_gives_hotspots_answer_and_diffs_clean() {
 
 #[test]
 fn references_stay_paired_under_gc_stress() {
-    ["core/Dispatch", "core/ArraysAndStrings", "own/Monitors", "own/Linking"].par_iter().for_each(|name| {
+    ["core/Dispatch", "core/ArraysAndStrings", "own/Reentrancy", "own/Linking"].par_iter().for_each(|name| {
         let case = Case::named(name);
         let program = Program { gc_stress: Some(7), ..case.program };
         assert_eq!(agree(EngineKind::Model, &program, b"").1, case.output);

@@ -3,7 +3,9 @@ package cezve.boot;
 import cezve.classes.Hubs;
 import cezve.classes.Loader;
 import cezve.classes.Types;
+import cezve.library.Startup;
 import cezve.linking.Concatenation;
+import cezve.linking.Initialiser;
 import cezve.machine.Handles;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
@@ -16,9 +18,11 @@ import cezve.memory.Metaspace;
 import cezve.memory.Pool;
 import cezve.memory.Roots;
 import cezve.natives.Clock;
-import cezve.runtime.Monitors;
-import cezve.runtime.Stack;
 import cezve.runtime.Strings;
+import cezve.threads.Monitors;
+import cezve.threads.Scheduler;
+import cezve.threads.Stack;
+import cezve.threads.ThreadNatives;
 
 /** Where the chip starts: first once to build the zygote, and then from the zygote for every run. */
 final class Boot {
@@ -36,7 +40,7 @@ final class Boot {
     }
 
     private static void boot(BootRecord record) {
-        Stack.setUp(record.bootStack, record.memoryEnd, record.stackCacheSlots);
+        Stack.setUp(record.bootStack, record.memoryEnd);
         if (!isZygote) {
             buildZygote(record);
         }
@@ -53,6 +57,8 @@ final class Boot {
         Collector.setUp(record.stackCacheSlots);
         Clock.setUp(record.clockMegahertz);
         Hubs.setUp();
+        Scheduler.setUp();
+        Stack.describeBootStack(record.memoryEnd);
         Loader.setUp(record.replaced);
         for (LinkedClass linked : record.classes) {
             linked.adopt();
@@ -60,18 +66,28 @@ final class Boot {
         Types.setUp();
         Strings.setUp();
         Monitors.setUp();
-        Library.start();
+        startLibrary();
         Concatenation.setUp();
         Heap.prepareError();
         Stack.prepareError();
         for (LinkedClass linked : record.classes) {
             linked.resolveRest();
         }
-        Library.warmUp();
+        Startup.warmUp();
         Collector.collect();
         isZygote = true;
         Mailbox.send(Protocol.SNAPSHOT);
         Mailbox.send(Heap.zeroedEnd());
         Mailbox.send(Metaspace.bottom());
+    }
+
+    private static void startLibrary() {
+        Initialiser.initialise(Types.string);
+        Initialiser.initialise(Types.classType);
+        shadow.jdk.internal.misc.UnsafeConstants.ADDRESS_SIZE0 = 4;
+        shadow.jdk.internal.misc.UnsafeConstants.PAGE_SIZE = 4096;
+        shadow.java.lang.System.setJavaLangAccess();
+        ThreadNatives.startMain();
+        Startup.start();
     }
 }

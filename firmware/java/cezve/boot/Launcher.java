@@ -5,32 +5,25 @@ import cezve.classes.Klass;
 import cezve.classes.Loader;
 import cezve.classes.Method;
 import cezve.classes.Utf8;
+import cezve.library.SystemProperties;
+import cezve.library.threads.Threads;
 import cezve.linking.Initialiser;
 import cezve.linking.Linker;
 import cezve.linking.Resolver;
-import cezve.machine.Handles;
 import cezve.machine.Magic;
 import cezve.machine.Mailbox;
 import cezve.machine.Protocol;
-import cezve.machine.Trap;
 import cezve.memory.Heap;
 import cezve.natives.ClassNatives;
-import cezve.natives.ThreadNatives;
 
 /** Runs the program's {@code main} as the {@code java} command does. */
-final class Launcher {
+public final class Launcher {
     private static final int FAILURE = 1;
 
     private Launcher() {}
 
-    /** It has no link and no locals, and never returns. */
-    @Handles(Trap.START)
-    static void start() {
-        Mailbox.exit(launch());
-    }
-
     /** Reads the rest of the reply to {@code LAUNCH} before anything can make another request. */
-    private static int launch() {
+    public static int launch() {
         int heapBytes = Mailbox.receive();
         if (heapBytes != 0) {
             Heap.limitTo(heapBytes);
@@ -41,8 +34,7 @@ final class Launcher {
         byte[][] arguments = receiveTexts();
         byte[][] properties = receiveTexts();
         for (int index = 0; index < properties.length; index += 2) {
-            System.setProperty(new String(properties[index], Library.utf8),
-                    new String(properties[index + 1], Library.utf8));
+            SystemProperties.setFromCommand(new String(properties[index]), new String(properties[index + 1]));
         }
         Klass type = loadMainClass(name);
         Method main = type == null ? null : findMain(type);
@@ -50,23 +42,21 @@ final class Launcher {
             Mailbox.send(Protocol.REFUSE);
             return FAILURE;
         }
-        int status = 0;
+        Throwable failure = null;
         try {
             run(type, main, decode(arguments));
         } catch (Throwable uncaught) {
-            status = FAILURE;
-            report(uncaught);
+            failure = uncaught;
         }
         Heap.openReserveForGood();
-        shadow.java.lang.Shutdown.shutdown();
-        return status;
+        Threads.finishMain(failure);
+        return failure == null ? 0 : FAILURE;
     }
 
     private static byte[][] receiveTexts() {
         byte[][] texts = new byte[Mailbox.receive()][];
         for (int index = 0; index < texts.length; index++) {
-            texts[index] = new byte[Mailbox.receive()];
-            Mailbox.receiveBytes(texts[index], 0, texts[index].length);
+            texts[index] = Mailbox.receiveText();
         }
         return texts;
     }
@@ -74,7 +64,7 @@ final class Launcher {
     private static String[] decode(byte[][] texts) {
         String[] strings = new String[texts.length];
         for (int index = 0; index < texts.length; index++) {
-            strings[index] = new String(texts[index], Library.utf8);
+            strings[index] = new String(texts[index]);
         }
         return strings;
     }
@@ -82,19 +72,19 @@ final class Launcher {
     private static Klass loadMainClass(Utf8 name) {
         String cause;
         try {
-            Klass type = Loader.find(name);
+            Klass type = Loader.find(name, false);
             if (type != null) {
                 return type;
             }
-            cause = "java.lang.ClassNotFoundException: " + name.text().replace('/', '.');
+            cause = "java.lang.ClassNotFoundException: " + name.dottedText();
         } catch (NoClassDefFoundError error) {
             cause = error.toString();
         } catch (LinkageError error) {
-            System.err.println("Error: LinkageError occurred while loading main class " + name.text().replace('/', '.')
+            System.err.println("Error: LinkageError occurred while loading main class " + name.dottedText()
                     + "\n\t" + error + (error instanceof UnsupportedClassVersionError ? "" : "\nCompile it again."));
             return null;
         }
-        System.err.println("Error: Could not find or load main class " + name.text().replace('/', '.')
+        System.err.println("Error: Could not find or load main class " + name.dottedText()
                 + "\nCaused by: " + cause
                 + "\nGive the class's full name, and with -cp the folders or jars that hold its package.");
         return null;
@@ -138,16 +128,6 @@ final class Launcher {
             case 0 -> Magic.call(entry);
             case 1 -> Magic.call(first, entry);
             default -> Magic.call(first, arguments, entry);
-        }
-    }
-
-    private static void report(Throwable uncaught) {
-        Heap.openReserveForGood();
-        try {
-            ThreadNatives.currentThread().dispatchUncaughtException(uncaught);
-        } catch (Throwable fromHandler) {
-            System.err.println("\nException: " + Klass.of(fromHandler).javaName()
-                    + " thrown from the UncaughtExceptionHandler in thread \"main\"");
         }
     }
 }

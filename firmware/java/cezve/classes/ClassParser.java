@@ -26,6 +26,8 @@ public final class ClassParser {
         end = file + length;
         checkHeader(name);
         Klass type = new Klass();
+        type.file = file;
+        type.fileLength = length;
         int[] entries = indexConstants();
         int words = resolved != 0 ? resolved : Metaspace.allocate(4 * entries.length + 4);
         type.constants = new ConstantPool(entries, words);

@@ -35,6 +35,10 @@ public final class ConstantPool extends Metadata {
         this.resolved = resolved;
     }
 
+    public Klass owner() {
+        return Magic.loadReference(resolved);
+    }
+
     public int tag(int index) {
         return index < entries.length && entries[index] != 0 ? Magic.loadByte(entries[index]) : 0;
     }

@@ -69,7 +69,7 @@ public final class Descriptors {
             return Types.primitive(letter).javaName();
         }
         int length = skip(descriptor, position) - position - 2;
-        return Strings.decode(descriptor.start() + position + 1, length).replace('/', '.');
+        return Strings.decode(descriptor.start() + position + 1, length, '.');
     }
 
     /** A method as HotSpot's messages spell it, such as {@code 'int a.B.c(long, int[])'}. */

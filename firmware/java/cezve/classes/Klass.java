@@ -7,6 +7,7 @@ import cezve.machine.Magic;
 import cezve.machine.Metadata;
 import cezve.machine.NoAllocation;
 import cezve.memory.Bytes;
+import cezve.threads.Task;
 
 /** A loaded class, interface, array type or primitive type. */
 public final class Klass extends Metadata {
@@ -15,20 +16,32 @@ public final class Klass extends Metadata {
     public static final int INITIALISING = 2;
     public static final int INITIALISED = 3;
     public static final int FAILED = 4;
+    /** It only keeps a name from being loaded. */
+    public static final int FORBIDDEN = 5;
 
     public Utf8 name;
     /** Null outside the JDK. */
     public Utf8 module;
     public int flags;
     public int state;
-    /** Generated for a call site. It has no name that finds it, and its code counts as the firmware's. */
+    /** The pool index of its loader, or 0 for those of the JDK and the class path. */
+    public int loader;
+    /** If the program made it and {@link Loader} doesn't list it, its place in the order of those, from 1. */
+    int serial;
+    /** No name finds it. */
     public boolean isHidden;
+    /** It was made for a call site, and its code counts as the firmware's. */
+    public boolean isGenerated;
+    /** It is the support library's, which stack traces leave out. */
+    public boolean isSupport;
     public Klass parent;
     public Klass[] interfaces;
     /** Every interface that it implements: its parent's first. */
     public Klass[] allInterfaces;
 
     public ConstantPool constants;
+    public int file;
+    public int fileLength;
     /** Addresses in the class file. */
     int hierarchy;
     public int attributes;
@@ -43,6 +56,10 @@ public final class Klass extends Metadata {
     public ReplacedClass replaced;
     /** Sites that were quickened while it was being initialised. */
     public EarlySite earlySites;
+    /** While it is being initialised: by whom, inside which other class's initialisation, and whether others wait. */
+    public Task initialiser;
+    public Klass outerInitialising;
+    public boolean isAwaited;
 
     public int instanceSize;
     public int[] referenceOffsets;
@@ -147,6 +164,6 @@ public final class Klass extends Metadata {
 
     /** As {@code Class.getName} gives it. */
     public String javaName() {
-        return name.text().replace('/', '.');
+        return name.dottedText();
     }
 }

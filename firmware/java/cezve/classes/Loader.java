@@ -1,16 +1,14 @@
 package cezve.classes;
 
 import cezve.boot.ReplacedClass;
-import cezve.linking.Resolver;
 import cezve.machine.Magic;
 import cezve.machine.Mailbox;
 import cezve.machine.Phase;
 import cezve.machine.Protocol;
-import cezve.memory.Bytes;
 import cezve.memory.Metaspace;
-import cezve.runtime.Stack;
+import cezve.threads.Stack;
 
-/** Finds classes by name, and loads them from the class store. There is one namespace. */
+/** The classes of the JDK and of the class path. They come from the class store, and share one namespace. */
 public final class Loader {
     private static final int BUCKETS = 1024;
 
@@ -24,37 +22,65 @@ public final class Loader {
         replaced = replacedClasses;
     }
 
-    /** The class or array type of a name, which a class file has referred to. */
+    /** The class or array type of a name, which the firmware needs. */
     public static Klass load(Utf8 name) {
-        Klass type = find(name);
+        return load(Types.object, name);
+    }
+
+    /** The same for a name in a class. */
+    public static Klass load(Klass user, Utf8 name) {
+        if (name.length() > 0 && name.at(0) == '[') {
+            return Types.load(user, name, 0);
+        }
+        Klass type = user != null && user.loader != 0 ? UserClasses.resolve(user, name) : find(name, false);
         if (type == null) {
-            NoClassDefFoundError error = new NoClassDefFoundError(name.text());
-            error.initCause(new ClassNotFoundException(name.text().replace('/', '.')));
-            throw error;
+            throw missing(name);
         }
         return type;
     }
 
-    /** The same, or null if the store has no such class. */
-    public static Klass find(Utf8 name) {
-        if (name.length() > 0 && name.at(0) == '[') {
-            return Types.find(name, 0);
+    static NoClassDefFoundError missing(Utf8 name) {
+        NoClassDefFoundError error = new NoClassDefFoundError(name.text());
+        error.initCause(new ClassNotFoundException(name.dottedText()));
+        return error;
+    }
+
+    private static Klass lookUp(Utf8 name) {
+        Klass type = table[name.hash() & BUCKETS - 1];
+        while (type != null && !type.name.is(name)) {
+            type = type.nextInBucket;
         }
-        int bucket = name.fingerprint() & BUCKETS - 1;
-        for (Klass type = table[bucket]; type != null; type = type.nextInBucket) {
-            if (type.name.is(name)) {
-                if (type.state == Klass.LOADING) {
-                    throw new ClassCircularityError(name.text());
-                }
-                return type;
+        return type;
+    }
+
+    public static Klass findLoaded(Utf8 name) {
+        Klass type = lookUp(name);
+        return type == null || type.state == Klass.LOADING || type.state == Klass.FORBIDDEN ? null : type;
+    }
+
+    /** A class, or null if the store has none of the name. */
+    public static Klass find(Utf8 name, boolean onlyInJdk) {
+        Klass type = lookUp(name);
+        if (type != null) {
+            if (onlyInJdk && type.module == null) {
+                return null;
             }
+            if (type.state == Klass.LOADING) {
+                throw new ClassCircularityError(name.text());
+            }
+            if (type.state == Klass.FORBIDDEN) {
+                throw new LinkageError("loader constraint violation: loader 'app' wants to load class "
+                        + name.dottedText() + ". A different class with the same name was previously loaded by a"
+                        + " loader that it must agree with");
+            }
+            return type;
         }
         Stack.ensureRoom();
         int phase = Mailbox.enterPhase(Phase.LOAD);
         try {
-            Klass type = fetch(name);
+            type = fetch(name, onlyInJdk);
             if (type != null) {
-                define(type, bucket);
+                define(type);
             }
             return type;
         } finally {
@@ -62,11 +88,21 @@ public final class Loader {
         }
     }
 
-    private static Klass fetch(Utf8 name) {
+    /** Takes a name, so that no class can be loaded under it. */
+    public static void forbid(Utf8 name) {
+        if (lookUp(name) == null) {
+            Klass placeholder = new Klass();
+            placeholder.name = name.slice(0, name.length());
+            placeholder.state = Klass.FORBIDDEN;
+            enter(placeholder);
+        }
+    }
+
+    private static Klass fetch(Utf8 name, boolean onlyInJdk) {
         Mailbox.send(Protocol.FIND_CLASS);
         Mailbox.sendText(name.start(), name.length());
         int origin = Mailbox.receive();
-        if (origin == Protocol.FROM_NOWHERE) {
+        if (origin == Protocol.FROM_NOWHERE || onlyInJdk && origin != Protocol.FROM_JDK) {
             return null;
         }
         Utf8 module = receiveName();
@@ -74,11 +110,10 @@ public final class Loader {
         int file = Metaspace.take(length);
         Mailbox.receiveWords(file, length);
         Klass type = ClassParser.parse(name, file, length, 0);
-        if (!type.name.is(name)) {
-            throw new NoClassDefFoundError(name.text() + " (wrong name: " + type.name.text() + ")");
-        }
+        requireName(type, name);
         if (origin == Protocol.FROM_JDK) {
             type.module = module;
+            type.isSupport = name.startsWith(Magic.utf8("cezve/library/"));
             for (ReplacedClass candidate : replaced) {
                 if (candidate.name.is(name)) {
                     type.replaced = candidate;
@@ -86,6 +121,12 @@ public final class Loader {
             }
         }
         return type;
+    }
+
+    static void requireName(Klass type, Utf8 name) {
+        if (!type.name.is(name)) {
+            throw new NoClassDefFoundError(name.text() + " (wrong name: " + type.name.text() + ")");
+        }
     }
 
     /** Receives a text from the mailbox. */
@@ -98,37 +139,26 @@ public final class Loader {
         return Magic.at(text - 2);
     }
 
-    /** Defines a generated class, from a character for each byte of its file. */
-    public static Klass defineHidden(Klass host, String bytes) {
-        int file = Metaspace.take(bytes.length());
-        Bytes.copyOut(((shadow.java.lang.String) (Object) bytes).value, file);
-        Klass type = ClassParser.parse(host.name, file, bytes.length(), 0);
-        type.module = host.module;
-        type.isHidden = true;
-        int ownName = Bytes.u2(type.constants.body(Bytes.u2(type.hierarchy - 2), ConstantPool.CLASS));
-        Magic.storeReference(type.constants.cell(ownName), type);
-        loadSupertypes(type);
-        Preparation.prepare(type);
-        type.state = Klass.LOADED;
-        return type;
+    private static void enter(Klass type) {
+        int bucket = type.name.hash() & BUCKETS - 1;
+        type.nextInBucket = table[bucket];
+        table[bucket] = type;
     }
 
     /** The class is in the table while its supertypes load, so that a circle of them is noticed. */
-    private static void define(Klass type, int bucket) {
-        type.nextInBucket = table[bucket];
-        table[bucket] = type;
+    static void define(Klass type) {
+        enter(type);
         try {
-            loadSupertypes(type);
             Preparation.prepare(type);
-            type.state = Klass.LOADED;
         } finally {
             if (type.state == Klass.LOADING) {
-                forget(type, bucket);
+                forget(type);
             }
         }
     }
 
-    private static void forget(Klass type, int bucket) {
+    private static void forget(Klass type) {
+        int bucket = type.name.hash() & BUCKETS - 1;
         if (table[bucket] == type) {
             table[bucket] = type.nextInBucket;
         }
@@ -136,26 +166,6 @@ public final class Loader {
             if (other.nextInBucket == type) {
                 other.nextInBucket = type.nextInBucket;
             }
-        }
-    }
-
-    private static void loadSupertypes(Klass type) {
-        int parentIndex = Bytes.u2(type.hierarchy);
-        if (parentIndex != 0 || !type.name.is(Magic.utf8("java/lang/Object"))) {
-            type.parent = Resolver.resolveClass(type.constants, parentIndex);
-            if ((type.parent.flags & (Access.INTERFACE | Access.FINAL)) != 0) {
-                throw new IncompatibleClassChangeError("class " + type.javaName() + " cannot inherit from "
-                        + (type.parent.isInterface() ? "interface " : "final class ") + type.parent.javaName());
-            }
-        }
-        type.interfaces = Metaspace.array(Bytes.u2(type.hierarchy + 2));
-        for (int index = 0; index < type.interfaces.length; index++) {
-            Klass implemented = Resolver.resolveClass(type.constants, Bytes.u2(type.hierarchy + 4 + 2 * index));
-            if (!implemented.isInterface()) {
-                throw new IncompatibleClassChangeError("class " + type.javaName() + " cannot implement "
-                        + implemented.javaName() + ", because it is not an interface");
-            }
-            type.interfaces[index] = implemented;
         }
     }
 }

@@ -23,6 +23,8 @@ public final class Method extends Metadata {
     /** The address of its exception table's length. */
     public int handlers;
     public Method nextLinked;
+    /** The entry of the method through which reflection calls it, or 0. */
+    public int invoker;
 
     /** Pool indices, 0 until needed: of its entry, of this record, and of its forwarder's entry. */
     public int entryCell;

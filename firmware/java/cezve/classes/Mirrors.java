@@ -20,6 +20,7 @@ public final class Mirrors {
             shadow.java.lang.Class mirror = (shadow.java.lang.Class) Heap.newInstance(Types.classType);
             Raw.putInt(mirror, CLASS_OFFSET, Magic.pointerTo(type));
             mirror.primitive = type.primitive != 0;
+            mirror.classLoader = UserClasses.loaderOf(type);
             mirror.modifiers = (char) modifiers(type);
             mirror.componentType = type.component == null ? null : of(type.component);
             type.mirror = Pool.addReference(mirror);

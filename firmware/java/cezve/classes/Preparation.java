@@ -1,11 +1,13 @@
 package cezve.classes;
 
 import cezve.linking.Dispatch;
+import cezve.linking.Resolver;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
+import cezve.memory.Bytes;
 import cezve.memory.Metaspace;
 
-/** Lays out a class whose supertypes are loaded. */
+/** Loads a parsed class's supertypes, and lays it out. */
 final class Preparation {
     /** The quick forms hold a field's offset in 16 bits. */
     private static final int MAX_INSTANCE_BYTES = 1 << 16;
@@ -13,9 +15,31 @@ final class Preparation {
     private Preparation() {}
 
     static void prepare(Klass type) {
+        loadSupertypes(type);
         collectInterfaces(type);
         placeFields(type);
         type.vtableLength = Dispatch.vtableLength(type);
+        type.state = Klass.LOADED;
+    }
+
+    private static void loadSupertypes(Klass type) {
+        int parentIndex = Bytes.u2(type.hierarchy);
+        if (parentIndex != 0 || !type.name.is(Magic.utf8("java/lang/Object"))) {
+            type.parent = Resolver.resolveClass(type.constants, parentIndex);
+            if ((type.parent.flags & (Access.INTERFACE | Access.FINAL)) != 0) {
+                throw new IncompatibleClassChangeError("class " + type.javaName() + " cannot inherit from "
+                        + (type.parent.isInterface() ? "interface " : "final class ") + type.parent.javaName());
+            }
+        }
+        type.interfaces = Metaspace.array(Bytes.u2(type.hierarchy + 2));
+        for (int index = 0; index < type.interfaces.length; index++) {
+            Klass implemented = Resolver.resolveClass(type.constants, Bytes.u2(type.hierarchy + 4 + 2 * index));
+            if (!implemented.isInterface()) {
+                throw new IncompatibleClassChangeError("class " + type.javaName() + " cannot implement "
+                        + implemented.javaName() + ", because it is not an interface");
+            }
+            type.interfaces[index] = implemented;
+        }
     }
 
     static void collectInterfaces(Klass type) {

@@ -3,6 +3,7 @@ package cezve.classes;
 import cezve.machine.Magic;
 import cezve.memory.Bytes;
 import cezve.memory.Metaspace;
+import cezve.runtime.Strings;
 
 /** The types that have no class file: primitives and arrays. */
 public final class Types {
@@ -65,7 +66,7 @@ public final class Types {
 
     public static Klass primitiveNamed(String name) {
         for (Klass type : primitives) {
-            if (type.name.text().equals(name)) {
+            if (type.name.is(Strings.internalName(name))) {
                 return type;
             }
         }
@@ -78,23 +79,26 @@ public final class Types {
         return component.arrayType != null ? component.arrayType : arrayOf(component);
     }
 
-    /** The type whose descriptor runs from a position to the end, or null. */
-    static Klass find(Utf8 descriptor, int position) {
+    /** The type whose descriptor, in a class, runs from a position to the end. */
+    static Klass load(Klass user, Utf8 descriptor, int position) {
         int left = descriptor.length() - position;
         if (left > 1 && descriptor.at(position) == '[') {
-            Klass component = find(descriptor, position + 1);
-            return component == null || component.primitive == 'V' ? null : arrayOf(component);
+            return arrayOf(load(user, descriptor, position + 1));
         }
         if (left > 2 && descriptor.at(position) == 'L' && descriptor.at(position + left - 1) == ';') {
-            return Loader.find(descriptor.slice(position + 1, position + left - 1));
+            return Loader.load(user, descriptor.slice(position + 1, position + left - 1));
         }
-        return left == 1 ? primitive(descriptor.at(position)) : null;
+        if (left != 1 || descriptor.at(position) == 'V' || primitive(descriptor.at(position)) == null) {
+            throw Loader.missing(descriptor);
+        }
+        return primitive(descriptor.at(position));
     }
 
     public static Klass arrayOf(Klass component) {
         if (component.arrayType == null) {
             Klass array = makeType(arrayName(component), component.flags & Access.PUBLIC);
             array.module = component.module;
+            array.loader = component.loader;
             array.parent = object;
             array.interfaces = arrayInterfaces;
             array.allInterfaces = arrayInterfaces;

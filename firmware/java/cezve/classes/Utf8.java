@@ -13,7 +13,11 @@ public final class Utf8 extends Metadata {
 
     /** Room for a new name, which the caller fills. */
     public static Utf8 ofLength(int length) {
-        int address = Metaspace.take(2 + length);
+        return startAt(Metaspace.take(2 + length), length);
+    }
+
+    /** The same in memory that the caller has. */
+    public static Utf8 startAt(int address, int length) {
         Magic.storeByte(address, length >> 8);
         Magic.storeByte(address + 1, length);
         return Magic.at(address);
@@ -60,6 +64,24 @@ public final class Utf8 extends Metadata {
         return (Magic.loadByte(address + 1 + length) * 31 + middle) * 31 + length;
     }
 
+    /** A hash of all of it. */
+    @NoAllocation
+    int hash() {
+        int hash = 0;
+        for (int at = start(), end = at + length(); at < end; at++) {
+            hash = 31 * hash + Magic.loadByte(at);
+        }
+        return hash ^ hash >>> 16;
+    }
+
+    public boolean startsWith(Utf8 prefix) {
+        int index = 0;
+        while (index < prefix.length() && index < length() && at(index) == prefix.at(index)) {
+            index++;
+        }
+        return index == prefix.length();
+    }
+
     public Utf8 slice(int from, int to) {
         Utf8 part = ofLength(to - from);
         Bytes.copy(start() + from, part.start(), to - from);
@@ -87,6 +109,11 @@ public final class Utf8 extends Metadata {
     }
 
     public String text() {
-        return Strings.decode(start(), length());
+        return Strings.decode(start(), length(), '/');
+    }
+
+    /** A class's name as Java has it. */
+    public String dottedText() {
+        return Strings.decode(start(), length(), '.');
     }
 }

@@ -2,11 +2,13 @@ package cezve.dynamic;
 
 import cezve.classes.ConstantPool;
 import cezve.classes.Klass;
-import cezve.classes.Loader;
+import cezve.classes.Mirrors;
+import cezve.classes.UserClasses;
 import cezve.classes.Utf8;
 import cezve.linking.Concatenation;
 import cezve.linking.Initialiser;
 import cezve.linking.Linker;
+import cezve.linking.Resolver;
 import cezve.machine.Magic;
 import cezve.machine.Mailbox;
 import cezve.machine.Phase;
@@ -28,6 +30,9 @@ public final class CallSites {
             int arguments = name.is(Magic.utf8("makeConcatWithConstants")) ? row + 4 : 0;
             return Concatenation.generate(owner, constants.memberDescriptor(site), arguments);
         }
+        // The writer serves one class at a time, so what may run the program's code or wait for it comes first.
+        String recordName = factory.is(Magic.utf8("java/lang/runtime/ObjectMethods"))
+                ? Mirrors.of(Resolver.resolveClass(constants, Bytes.u2(row + 4))).getSimpleName() : null;
         int phase = Mailbox.enterPhase(Phase.LOAD);
         Klass generated;
         try {
@@ -35,17 +40,17 @@ public final class CallSites {
             String descriptor = constants.memberDescriptor(site).text();
             ClassWriter.begin(owner.name.text() + "$$Lambda$" + index);
             if (factory.is(Magic.utf8("java/lang/invoke/LambdaMetafactory"))) {
-                Lambdas.write(constants, siteName, descriptor, Bootstraps.arguments(row));
-            } else if (factory.is(Magic.utf8("java/lang/runtime/ObjectMethods"))) {
-                RecordMethods.write(constants, siteName, descriptor, Bootstraps.arguments(row));
+                Lambdas.write(owner, index, siteName, descriptor, Bootstraps.arguments(row));
+            } else if (recordName != null) {
+                RecordMethods.write(constants, recordName, siteName, descriptor, Bootstraps.arguments(row));
             } else if (factory.is(Magic.utf8("java/lang/runtime/SwitchBootstraps"))) {
                 Switches.write(owner, name.is(Magic.utf8("enumSwitch")), descriptor, Bootstraps.arguments(row));
             } else {
                 throw new BootstrapMethodError("Cezve can't link invokedynamic with "
-                        + factory.text().replace('/', '.') + "." + name.text() + ", which " + owner.javaName()
+                        + factory.dottedText() + "." + name.text() + ", which " + owner.javaName()
                         + " needs");
             }
-            generated = Loader.defineHidden(owner, ClassWriter.finish());
+            generated = UserClasses.generate(owner, ClassWriter.finish());
         } finally {
             Mailbox.enterPhase(phase);
         }

@@ -2,6 +2,7 @@ package cezve.dynamic;
 
 import cezve.classes.Access;
 import cezve.classes.ConstantPool;
+import cezve.classes.Utf8;
 import cezve.machine.Op;
 import cezve.runtime.Strings;
 
@@ -53,9 +54,11 @@ final class ClassWriter {
     }
 
     private static int utf8(String text) {
-        String encoded = Strings.encode(text);
+        Utf8 encoded = Strings.encode(text, '.');
         int index = constant(ConstantPool.UTF8, encoded.length());
-        parts[CONSTANTS].append(encoded);
+        for (int at = 0; at < encoded.length(); at++) {
+            parts[CONSTANTS].append((char) encoded.at(at));
+        }
         return index;
     }
 
@@ -96,6 +99,10 @@ final class ClassWriter {
 
     static void pushInt(int value) {
         emit(Op.LDC_W, constant(ConstantPool.INTEGER, value >> 16, value));
+    }
+
+    static void pushClass(String className) {
+        emit(Op.LDC_W, classConstant(className));
     }
 
     static void pushString(String text) {

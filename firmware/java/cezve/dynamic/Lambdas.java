@@ -2,6 +2,7 @@ package cezve.dynamic;
 
 import cezve.classes.Access;
 import cezve.classes.ConstantPool;
+import cezve.classes.Klass;
 import cezve.machine.Op;
 import cezve.memory.Bytes;
 
@@ -21,7 +22,8 @@ final class Lambdas {
     private Lambdas() {}
 
     /** The arguments are the interface method's type, the implementation, the type to enforce, and any flags. */
-    static void write(ConstantPool constants, String name, String descriptor, int[] arguments) {
+    static void write(Klass host, int site, String name, String descriptor, int[] arguments) {
+        ConstantPool constants = host.constants;
         String[] captured = Signatures.parameters(descriptor);
         ClassWriter.implement(Signatures.className(Signatures.result(descriptor)));
         writeFactory(descriptor, captured);
@@ -30,6 +32,7 @@ final class Lambdas {
         int flags = arguments.length > next ? Bootstraps.integer(constants, arguments[next++]) : 0;
         if ((flags & SERIALIZABLE) != 0) {
             ClassWriter.implement("java/io/Serializable");
+            writeReplacement(host, site);
         }
         int markers = (flags & MARKERS) != 0 ? Bootstraps.integer(constants, arguments[next++]) : 0;
         for (; markers > 0; markers--) {
@@ -39,6 +42,16 @@ final class Lambdas {
         for (; bridges > 0; bridges--) {
             writeForwarder(constants, name, Bootstraps.text(constants, arguments[next++]), captured, arguments);
         }
+    }
+
+    private static void writeReplacement(Klass host, int site) {
+        ClassWriter.emit(Op.ALOAD_0);
+        ClassWriter.pushClass(host.name.text());
+        ClassWriter.pushInt(site);
+        ClassWriter.call(Op.INVOKESTATIC, "cezve/library/handles/Bootstrap", "serialize",
+                "(Ljava/lang/Object;Ljava/lang/Class;I)Ljava/lang/Object;");
+        ClassWriter.emit(Op.ARETURN);
+        ClassWriter.method(Access.PRIVATE, "writeReplace", "()Ljava/lang/Object;");
     }
 
     /** A lambda that captures nothing is one object. */

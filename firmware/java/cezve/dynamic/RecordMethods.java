@@ -2,8 +2,6 @@ package cezve.dynamic;
 
 import cezve.classes.Access;
 import cezve.classes.ConstantPool;
-import cezve.classes.Mirrors;
-import cezve.linking.Resolver;
 import cezve.machine.Op;
 import cezve.memory.Bytes;
 
@@ -15,9 +13,9 @@ final class RecordMethods {
 
     private RecordMethods() {}
 
-    static void write(ConstantPool constants, String name, String descriptor, int[] arguments) {
+    static void write(ConstantPool constants, String recordName, String name, String descriptor, int[] arguments) {
         if (name.equals("toString")) {
-            writeToString(constants, arguments);
+            writeToString(constants, recordName, arguments);
         } else if (name.equals("hashCode")) {
             writeHashCode(constants, arguments);
         } else {
@@ -46,11 +44,11 @@ final class RecordMethods {
         append("Ljava/lang/String;");
     }
 
-    private static void writeToString(ConstantPool constants, int[] arguments) {
+    private static void writeToString(ConstantPool constants, String recordName, int[] arguments) {
         ClassWriter.withClass(Op.NEW, BUILDER);
         ClassWriter.emit(Op.DUP);
         ClassWriter.call(Op.INVOKESPECIAL, BUILDER, "<init>", "()V");
-        appendText(Mirrors.of(Resolver.resolveClass(constants, arguments[0])).getSimpleName() + "[");
+        appendText(recordName + "[");
         String[] names = Bootstraps.text(constants, arguments[1]).split(";");
         for (int index = FIRST_GETTER; index < arguments.length; index++) {
             appendText((index > FIRST_GETTER ? ", " : "") + names[index - FIRST_GETTER] + "=");

@@ -84,7 +84,7 @@ public final class Concatenation {
                 while (read < recipe.length() && recipe.at(read) > CONSTANT) {
                     read++;
                 }
-                appendText(Strings.decode(recipe.start() + start, read - start));
+                appendText(Strings.decode(recipe.start() + start, read - start, '/'));
             }
             if (descriptor.at(position) == ')') {
                 break;

@@ -1,9 +1,12 @@
 package cezve.linking;
 
 import cezve.classes.ConstantPool;
+import cezve.classes.Descriptors;
 import cezve.classes.Mirrors;
+import cezve.library.handles.DynamicConstants;
 import cezve.machine.Magic;
 import cezve.memory.Bytes;
+import cezve.memory.Pool;
 import cezve.memory.Roots;
 import cezve.runtime.Strings;
 
@@ -12,7 +15,11 @@ public final class Constants {
     private Constants() {}
 
     static boolean isReference(ConstantPool constants, int index) {
-        return constants.tag(index) == ConstantPool.STRING || constants.tag(index) == ConstantPool.CLASS;
+        int tag = constants.tag(index);
+        return tag == ConstantPool.DYNAMIC
+                ? Descriptors.typeAt(constants.memberDescriptor(constants.body(index, tag)), 0) == 'L'
+                : tag == ConstantPool.STRING || tag == ConstantPool.CLASS || tag == ConstantPool.METHOD_TYPE
+                || tag == ConstantPool.METHOD_HANDLE;
     }
 
     /** Returns the address of the value. */
@@ -25,15 +32,24 @@ public final class Constants {
         } else if (tag == ConstantPool.LONG || tag == ConstantPool.DOUBLE) {
             Magic.storeInt(cell, Bytes.s4(body + 4));
             Magic.storeInt(cell + 4, Bytes.s4(body));
-        } else if (tag == ConstantPool.METHOD_HANDLE || tag == ConstantPool.METHOD_TYPE
-                || tag == ConstantPool.DYNAMIC) {
-            throw new BootstrapMethodError("Cezve does not support method handles or dynamic constants");
+        } else if (tag == ConstantPool.DYNAMIC && !isReference(constants, index)) {
+            long bits = DynamicConstants.number(Mirrors.of(constants.owner()), index);
+            if (Descriptors.slots(constants.memberDescriptor(body).at(0)) == 2) {
+                // A dynamic long has no second index, so its words can't be here.
+                cell = Pool.address(Pool.reserve(2));
+                Magic.storeInt(cell + 4, (int) (bits >> 32));
+            }
+            Magic.storeInt(cell, (int) bits);
         } else if (!isReference(constants, index)) {
             throw constants.invalid(index);
         } else if (Magic.loadInt(cell) == 0) {
-            Object value = tag == ConstantPool.STRING
-                    ? Strings.intern(constants.utf8At(body).text())
-                    : Mirrors.of(Resolver.resolveClass(constants, index));
+            Object value = tag == ConstantPool.STRING ? Strings.intern(constants.utf8At(body).text())
+                    : tag == ConstantPool.CLASS ? Mirrors.of(Resolver.resolveClass(constants, index))
+                    : DynamicConstants.reference(Mirrors.of(constants.owner()), index);
+            // Another thread may have been faster, and a word that is listed twice would be moved twice.
+            if (value == null || Magic.loadInt(cell) != 0) {
+                return cell;
+            }
             Roots.add(cell);
             Magic.storeReference(cell, value);
         }

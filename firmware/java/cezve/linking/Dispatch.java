@@ -4,6 +4,7 @@ import cezve.classes.Access;
 import cezve.classes.Hubs;
 import cezve.classes.Klass;
 import cezve.classes.Method;
+import cezve.classes.UserClasses;
 import cezve.classes.Utf8;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
@@ -95,11 +96,16 @@ public final class Dispatch {
         for (Klass type = receiver; type != null; type = type.parent) {
             Method candidate = type.declaredMethod(resolved.name, resolved.descriptor);
             if (candidate != null && overrides(candidate, resolved)) {
-                return candidate;
+                return constrained(candidate, resolved);
             }
         }
         Method inherited = findInInterfaces(receiver, resolved.name, resolved.descriptor, true);
-        return inherited != null ? inherited : resolved;
+        return inherited != null ? constrained(inherited, resolved) : resolved;
+    }
+
+    private static Method constrained(Method selected, Method resolved) {
+        UserClasses.constrain(selected.owner, resolved.owner, resolved.name, resolved.descriptor);
+        return selected;
     }
 
     /** JVMS 5.4.5. */
@@ -108,7 +114,8 @@ public final class Dispatch {
             return false;
         }
         if (inherited.has(Access.PUBLIC | Access.PROTECTED)
-                || candidate.owner.name.sharesPackageWith(inherited.owner.name)) {
+                || candidate.owner.name.sharesPackageWith(inherited.owner.name)
+                && UserClasses.shareNamespace(candidate.owner, inherited.owner)) {
             return true;
         }
         for (Klass type = candidate.owner.parent; type != null && type != inherited.owner; type = type.parent) {

@@ -3,13 +3,19 @@ package cezve.linking;
 import cezve.classes.Klass;
 import cezve.classes.Method;
 import cezve.machine.Magic;
-import cezve.runtime.Stack;
+import cezve.threads.Scheduler;
+import cezve.threads.Stack;
+import cezve.threads.Task;
 
 /** Initialises classes (JVMS 5.5). */
 public final class Initialiser {
     private Initialiser() {}
 
     public static void initialise(Klass type) {
+        while (type.state == Klass.INITIALISING && type.initialiser != Scheduler.running) {
+            type.isAwaited = true;
+            Scheduler.awaitClass();
+        }
         if (type.state == Klass.FAILED) {
             throw new NoClassDefFoundError("Could not initialize class " + type.javaName());
         }
@@ -17,7 +23,11 @@ public final class Initialiser {
             return;
         }
         Stack.ensureRoom();
+        Task self = Scheduler.running;
         type.state = Klass.INITIALISING;
+        type.initialiser = self;
+        type.outerInitialising = self.initialising;
+        self.initialising = type;
         try {
             if (!type.isInterface()) {
                 if (type.parent != null) {
@@ -28,10 +38,21 @@ public final class Initialiser {
             runInitialiser(type);
             type.state = Klass.INITIALISED;
         } finally {
+            self.initialising = type.outerInitialising;
             if (type.state != Klass.INITIALISED) {
                 type.state = Klass.FAILED;
-                EarlySite.restoreAll(type.earlySites);
+                EarlySite.restoreAll(type);
             }
+            if (type.isAwaited) {
+                Scheduler.wakeAllAwaitingClass();
+            }
+        }
+    }
+
+    /** Before another thread runs, which must not find a way past the locks of a thread's classes. */
+    public static void hideProgress(Task task) {
+        for (Klass type = task.initialising; type != null; type = type.outerInitialising) {
+            EarlySite.restoreAll(type);
         }
     }
 

@@ -51,10 +51,12 @@ public final class Linker {
             if (onlyPreparesJni && method.owner.module != null) {
                 return Wrappers.empty(method);
             }
-            throw new UnsatisfiedLinkError(method.describe()
-                    + (method.owner.module == null ? "" : " is not supported on Cezve"));
+            if (method.owner.module != null || !Adapters.bindsNatives) {
+                throw new UnsatisfiedLinkError(method.describe()
+                        + (method.owner.module == null ? "" : " is not supported on Cezve"));
+            }
         }
-        int entry = copyCode(method);
+        int entry = method.has(Access.NATIVE) ? Adapters.forNative(method) : copyCode(method);
         return method.has(Access.SYNCHRONIZED) && method.name.at(0) != '<' ? Wrappers.locking(method, entry) : entry;
     }
 
@@ -72,7 +74,7 @@ public final class Linker {
         int reach = Bytes.u2(attribute) >> Layout.REACH_UNIT_SHIFT;
         int constants = method.owner.constants.resolved | narrowing(method) << Layout.NARROWING_SHIFT;
         int entry = install(constants, attribute + 8, length, arguments, locals, reach);
-        entry |= method.owner.isHidden ? Layout.FIRMWARE_BIT : 0;
+        entry |= method.owner.isGenerated ? Layout.FIRMWARE_BIT : 0;
         method.place(entry, length, attribute + 8 + length);
         return entry;
     }

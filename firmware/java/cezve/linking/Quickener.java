@@ -23,17 +23,17 @@ public final class Quickener {
 
     @Handles(Trap.RESOLVE)
     static void resolve(int pc) {
-        int handler = Frames.pointer(Magic.frame());
         try {
-            quicken(Frames.classOf(Frames.callerOf(handler)), pc);
-            Frames.returnTo(handler, pc);
+            quicken(Frames.classOf(Frames.callerOf(Frames.pointer(Magic.frame()))), pc);
+            Frames.returnTo(Frames.pointer(Magic.frame()), pc);
         } catch (LinkageError error) {
             int opcode = Bytes.u1(pc);
-            if (opcode != Op.CHECKCAST && opcode != Op.INSTANCEOF || (int) Magic.loadSlot(handler - 2) != 0) {
+            int top = Frames.pointer(Magic.frame()) - 2;
+            if (opcode != Op.CHECKCAST && opcode != Op.INSTANCEOF || (int) Magic.loadSlot(top) != 0) {
                 throw error;
             }
             // A test of null needs no class. Its result is zero: null again, or false.
-            Magic.storeSlot(handler - 2, 0, 0);
+            Magic.storeSlot(top, 0, 0);
         }
     }
 
@@ -52,14 +52,24 @@ public final class Quickener {
         int index = opcode == Op.LDC ? Bytes.u1(pc + 1) : Bytes.u2(pc + 1);
         switch (opcode) {
             case Op.LDC, Op.LDC_W, Op.LDC2_W -> {
-                Constants.resolve(constants, index);
-                Magic.patch(pc, loadForm(opcode, Constants.isReference(constants, index)));
+                int value = Constants.resolve(constants, index);
+                if (value == constants.cell(index)) {
+                    Magic.patch(pc, loadForm(opcode, Constants.isReference(constants, index)));
+                } else {
+                    rewrite(pc, Op.GETSTATIC_PAIR, value - Pool.address(0) >> 2);
+                }
             }
             case Op.GETSTATIC, Op.PUTSTATIC, Op.GETFIELD, Op.PUTFIELD ->
                     quickenField(owner, pc, opcode, Resolver.resolveField(constants, index));
             case Op.INVOKEVIRTUAL, Op.INVOKESPECIAL, Op.INVOKESTATIC, Op.INVOKEINTERFACE ->
                     quickenCall(owner, pc, opcode, index);
-            case Op.INVOKEDYNAMIC -> rewrite(pc, Op.INVOKEDYNAMIC_QUICK, Pool.add(CallSites.link(owner, index)));
+            case Op.INVOKEDYNAMIC -> {
+                int cell = Pool.add(CallSites.link(owner, index));
+                // If another thread has linked it meanwhile, that stands.
+                if (Bytes.u1(pc) == opcode) {
+                    rewrite(pc, Op.INVOKEDYNAMIC_QUICK, cell);
+                }
+            }
             case Op.NEW -> quickenNew(owner, pc, Resolver.resolveClass(constants, index));
             case Op.ANEWARRAY ->
                     rewrite(pc, Op.ANEWARRAY_QUICK, Hubs.keyOf(Types.arrayOf(Resolver.resolveClass(constants, index))));
@@ -81,7 +91,7 @@ public final class Quickener {
         Initialiser.initialise(type);
         // A class's own initialiser never runs again, so its sites need no record.
         if (type.state == Klass.INITIALISING && !Frames.methodAt(owner, pc).name.is(Magic.utf8("<clinit>"))) {
-            type.earlySites = new EarlySite(pc, type.earlySites);
+            EarlySite.add(type, pc);
         }
     }
 
@@ -134,8 +144,15 @@ public final class Quickener {
     }
 
     private static void quickenCall(Klass owner, int pc, int opcode, int index) {
-        Method method = Resolver.resolveMethod(owner.constants, index);
-        Klass named = Resolver.namedClass(owner.constants, index);
+        ConstantPool constants = owner.constants;
+        Klass named = Resolver.namedClass(constants, index);
+        int body = constants.body(index, constants.tag(index));
+        if (opcode == Op.INVOKEVIRTUAL && Adapters.isPolymorphic(named, constants.memberName(body))) {
+            int adapter = Adapters.forHandle(owner, constants.memberName(body), constants.memberDescriptor(body));
+            rewrite(pc, Op.INVOKESTATIC_QUICK, Pool.add(adapter));
+            return;
+        }
+        Method method = Resolver.resolveMethod(constants, index);
         if (method.has(Access.STATIC) != (opcode == Op.INVOKESTATIC)) {
             throw new IncompatibleClassChangeError(
                     "Expected " + (method.has(Access.STATIC) ? "instance not static" : "static") + " method "

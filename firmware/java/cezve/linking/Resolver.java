@@ -7,6 +7,8 @@ import cezve.classes.Field;
 import cezve.classes.Klass;
 import cezve.classes.Loader;
 import cezve.classes.Method;
+import cezve.classes.Types;
+import cezve.classes.UserClasses;
 import cezve.classes.Utf8;
 import cezve.machine.Magic;
 import cezve.memory.Bytes;
@@ -15,14 +17,29 @@ import cezve.memory.Bytes;
 public final class Resolver {
     private Resolver() {}
 
-    public static Klass resolveClass(ConstantPool constants, int index) {
-        // The class's own word is for its mirror, so the type is kept in its name's.
+    /** The class's own word is for its mirror, so the type is kept in its name's. */
+    private static int cellOfClass(ConstantPool constants, int index) {
         int name = Bytes.u2(constants.body(index, ConstantPool.CLASS));
-        Utf8 text = constants.utf8(name);
-        Klass type = Magic.loadReference(constants.cell(name));
-        if (type == null) {
-            type = Loader.load(text);
-            Magic.storeReference(constants.cell(name), type);
+        constants.body(name, ConstantPool.UTF8);
+        return constants.cell(name);
+    }
+
+    /** Null if it has not been resolved yet. */
+    public static Klass resolvedClass(ConstantPool constants, int index) {
+        return Magic.loadReference(cellOfClass(constants, index));
+    }
+
+    /** Notes that a class constant can't be resolved. */
+    public static void giveUpOn(ConstantPool constants, int index) {
+        Magic.storeReference(cellOfClass(constants, index), Types.primitive('V'));
+    }
+
+    public static Klass resolveClass(ConstantPool constants, int index) {
+        int cell = cellOfClass(constants, index);
+        Klass type = Magic.loadReference(cell);
+        if (type == null || type.primitive != 0) {
+            type = Loader.load(constants.owner(), constants.className(index));
+            Magic.storeReference(cell, type);
         }
         return type;
     }
@@ -39,6 +56,7 @@ public final class Resolver {
                 throw new NoSuchFieldError("Class " + type.javaName() + " does not have member field '"
                         + Descriptors.typeName(descriptor, 0) + " " + name.text() + "'");
             }
+            UserClasses.constrain(constants.owner(), field.owner, name, descriptor);
             Magic.storeReference(constants.cell(index), field);
         }
         return field;
@@ -76,6 +94,7 @@ public final class Resolver {
                         : "Found class " + type.javaName() + ", but interface was expected");
             }
             method = requireMethod(type, constants.memberName(body), constants.memberDescriptor(body));
+            UserClasses.constrain(constants.owner(), method.owner, method.name, method.descriptor);
             Magic.storeReference(constants.cell(index), method);
         }
         return method;

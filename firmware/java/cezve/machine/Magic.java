@@ -82,15 +82,26 @@ public final class Magic {
     @Opcode(Op.STORE_SLOT)
     public static native void storeSlot(int slot, int value, int tag);
 
-    /** Continues in an older frame, or on a stack at a lower address. It doesn't return. */
+    /** Continues in an older frame. It doesn't return. */
     @Opcode(Op.RESUME)
     public static native void resume(int pc, int frame, int stackPointer);
+
+    /** The same on another stack, all of which is in memory. What the stack cache holds is dropped. */
+    @Opcode(Op.SWITCH_STACK)
+    public static native void switchStack(int pc, int frame, int stackPointer);
+
+    /** The slots below this one are in memory. */
+    @Opcode(Op.LOWEST_CACHED)
+    public static native int lowestCached();
 
     @Opcode(Op.SET_STACK_LIMIT)
     public static native void setStackLimit(int slot);
 
     @Opcode(Op.INVOKE_ENTRY)
     public static native Object callForReference(int entry);
+
+    @Opcode(Op.INVOKE_ENTRY)
+    public static native Object callForReference(Object first, Object second, int third, int entry);
 
     @Opcode(Op.INVOKE_ENTRY)
     public static native void call(int entry);

@@ -19,7 +19,11 @@ public final class Mailbox {
     @NoAllocation
     public static void sendText(int address, int length) {
         send(length);
-        for (int end = address + length; address < end; ) {
+        int end = address + length;
+        for (; (address & 3) == 0 && address + 4 <= end; address += 4) {
+            Magic.storeInt(Protocol.DATA, Magic.loadInt(address));
+        }
+        while (address < end) {
             int word = 0;
             for (int shift = 0; shift < 32 && address < end; shift += 8) {
                 word |= (Magic.loadByte(address++) & 0xff) << shift;
@@ -45,6 +49,24 @@ public final class Mailbox {
         }
     }
 
+    public static byte[] receiveText() {
+        byte[] text = new byte[receive()];
+        receiveInto(text);
+        return text;
+    }
+
+    /** An array ends with a whole word. */
+    @NoAllocation
+    private static void receiveInto(byte[] text) {
+        receiveWords(Magic.addressOf(text) + Layout.ARRAY_ELEMENTS, text.length);
+    }
+
+    @NoAllocation
+    public static void call(byte[] request, int length) {
+        send(Protocol.CALL);
+        sendText(Magic.addressOf(request) + Layout.ARRAY_ELEMENTS, length);
+    }
+
     @NoAllocation
     public static void write(int stream, byte[] bytes, int offset, int length) {
         send(Protocol.WRITE);
@@ -56,6 +78,11 @@ public final class Mailbox {
     public static void exit(int status) {
         send(Protocol.EXIT);
         send(status);
+    }
+
+    @NoAllocation
+    public static int phase() {
+        return phase;
     }
 
     /** Announces a phase, and returns the one to go back to. */

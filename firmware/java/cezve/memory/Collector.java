@@ -7,13 +7,15 @@ import cezve.machine.Mailbox;
 import cezve.machine.NoAllocation;
 import cezve.machine.Phase;
 import cezve.runtime.Frames;
-import cezve.runtime.Stack;
+import cezve.threads.Scheduler;
+import cezve.threads.Stack;
+import cezve.threads.Task;
 
 /**
  * A precise mark-compact collector. Objects keep their order.
  *
  * <p>It handles objects only by address, so its own frames hold no references. Roots are the tagged slots of
- * the stack below it, and the words in {@link Roots}.
+ * the stacks, up to its own frames, and the words in {@link Roots}.
  */
 @NoAllocation
 public final class Collector {
@@ -65,7 +67,7 @@ public final class Collector {
     /** Clears the tags above the stack pointer, which a new frame's unwritten locals would inherit. */
     private static void scrubStackCache() {
         int slot = Frames.pointer(Magic.frame()) + Layout.LINK_SLOTS + 1;
-        for (; slot < Frames.pointer(Magic.frame()) + stackCacheSlots; slot++) {
+        for (; slot < Magic.lowestCached() + stackCacheSlots; slot++) {
             Magic.storeSlot(slot, 0, 0);
         }
     }
@@ -165,6 +167,14 @@ public final class Collector {
             long tagged = Magic.loadSlot(slot);
             if ((int) (tagged >> 32) != 0) {
                 Magic.storeSlot(slot, visit((int) tagged), 1);
+            }
+        }
+        for (Task task = Task.newest; task != null; task = task.older) {
+            int end = task == Scheduler.running ? 0 : task.stackPointer * Layout.SLOT_BYTES;
+            for (int address = task.bottom * Layout.SLOT_BYTES; address < end; address += Layout.SLOT_BYTES) {
+                if (Magic.loadInt(address + 4) != 0) {
+                    visitWord(address);
+                }
             }
         }
     }

@@ -6,6 +6,7 @@ import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
 import cezve.machine.Observed;
+import cezve.threads.Scheduler;
 
 /** The heap: one region that grows up from the firmware, and is allocated by bumping a pointer. */
 public final class Heap {
@@ -15,6 +16,7 @@ public final class Heap {
     private static final int METASPACE_RESERVE = 256 << 10;
     /** Beyond the limit, for making and reporting errors. */
     private static final int ERROR_RESERVE = 64 << 10;
+    static final int RESERVES = METASPACE_RESERVE + ERROR_RESERVE;
 
     static int base;
     private static int maximum;
@@ -71,14 +73,14 @@ public final class Heap {
 
     /** The most that objects may take, as things stand. */
     public static int capacity() {
-        int free = Metaspace.bottom - METASPACE_RESERVE - ERROR_RESERVE - base;
+        int free = Metaspace.bottom - RESERVES - base;
         free -= Collector.tableBytes(free);
         return (free < maximum ? free : maximum) & -Layout.LINE_BYTES;
     }
 
     /** Whether the heap and the collector's tables fit below an address, after a collection if need be. */
     static boolean canYieldAbove(int address) {
-        if (!fitsBelow(zeroedEnd(), address)) {
+        if (address > base && !fitsBelow(zeroedEnd(), address)) {
             Collector.collect();
         }
         return fitsBelow(zeroedEnd(), address);
@@ -125,10 +127,12 @@ public final class Heap {
             return spareError;
         }
         openReserve = ERROR_RESERVE / 2;
+        Scheduler.holds++;
         try {
             return new OutOfMemoryError(inMetaspace ? "Metaspace" : "Java heap space");
         } finally {
             openReserve = 0;
+            Scheduler.holds--;
         }
     }
 

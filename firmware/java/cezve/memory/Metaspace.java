@@ -4,7 +4,7 @@ import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
 
-/** Memory for class files, metadata, code and stacks. It grows down from the top, towards the heap. */
+/** Memory for class files, metadata, code and {@link Blocks}. It grows down from the top, towards the heap. */
 public final class Metaspace {
     private static final int CHUNK_BYTES = 16 << 10;
 

@@ -4,6 +4,8 @@ import cezve.classes.Klass;
 import cezve.classes.Mirrors;
 import cezve.classes.Types;
 import cezve.machine.Layout;
+import cezve.machine.Native;
+import cezve.machine.Supplies;
 import cezve.memory.Heap;
 import cezve.memory.Raw;
 import cezve.runtime.NewArrays;

@@ -2,17 +2,17 @@ package cezve.natives;
 
 import cezve.classes.ConstantPool;
 import cezve.classes.Klass;
-import cezve.classes.Loader;
 import cezve.classes.Method;
 import cezve.classes.Mirrors;
 import cezve.classes.Types;
-import cezve.classes.Utf8;
 import cezve.linking.Initialiser;
 import cezve.linking.Linker;
 import cezve.linking.Resolver;
 import cezve.machine.Magic;
+import cezve.machine.Native;
+import cezve.machine.Replace;
+import cezve.machine.Supplies;
 import cezve.memory.Bytes;
-import cezve.runtime.Frames;
 import cezve.runtime.Strings;
 
 @Supplies("java/lang/Class")
@@ -20,20 +20,6 @@ public final class ClassNatives {
     public static boolean assertionsEnabled;
 
     private ClassNatives() {}
-
-    @Native
-    static Class<?> forName0(String name, boolean initialise, Object loader, Class<?> caller)
-            throws ClassNotFoundException {
-        Utf8 internal = name.indexOf('/') < 0 ? Strings.internalName(name) : null;
-        Klass type = internal == null ? null : Loader.find(internal);
-        if (type == null) {
-            throw new ClassNotFoundException(name);
-        }
-        if (initialise) {
-            Initialiser.initialise(type);
-        }
-        return Mirrors.of(type);
-    }
 
     @Native
     static Class<?> getPrimitiveClass(String name) {
@@ -84,9 +70,10 @@ public final class ClassNatives {
         return Mirrors.typeOf(self).isHidden;
     }
 
+    /** The support library asks about null, for the default. */
     @Native
     static boolean desiredAssertionStatus0(Class<?> self) {
-        return assertionsEnabled && Mirrors.typeOf(self).module == null;
+        return assertionsEnabled && (self == null || Mirrors.typeOf(self).module == null);
     }
 
     @Native
@@ -120,7 +107,7 @@ public final class ClassNatives {
         return enclosing;
     }
 
-    /** The stock method calls {@code values} by reflection, which needs method handles. */
+    /** The stock method calls {@code values} by reflection, which takes long to start. */
     @Replace
     static Object[] getEnumConstantsShared(Class<?> self) {
         shadow.java.lang.Class mirror = (shadow.java.lang.Class) (Object) self;
@@ -135,11 +122,5 @@ public final class ClassNatives {
             }
         }
         return mirror.enumConstants;
-    }
-
-    @Native("jdk/internal/reflect/Reflection.getCallerClass")
-    static Class<?> getCallerClass() {
-        Klass caller = Frames.callingClass(1);
-        return caller == null ? null : Mirrors.of(caller);
     }
 }

@@ -1,15 +1,17 @@
 package cezve.natives;
 
 import cezve.machine.Mailbox;
+import cezve.machine.Native;
 import cezve.machine.Observed;
-import cezve.machine.Phase;
 
 /** Time, which is the cycle counter. */
 public final class Clock {
     /** Every run starts at the first instant of 2026, UTC. */
     private static final long EPOCH_SECONDS = 1_767_225_600;
+    /** A wait of 2 to this power nanoseconds, which is over a year, or longer, never ends by itself. */
+    private static final int ENDLESS_SHIFT = 55;
 
-    private static int megahertz;
+    public static int megahertz;
 
     private Clock() {}
 
@@ -36,13 +38,8 @@ public final class Clock {
         return apart >> 32 == apart >> 63 ? apart * 1_000_000_000 + nanoTime() : -1;
     }
 
-    static void idle(long nanoseconds) {
-        long start = Mailbox.cycles();
-        long cycles = (nanoseconds / 1000 + 1) * megahertz;
-        int phase = Mailbox.enterPhase(Phase.IDLE);
-        for (long elapsed = 0; elapsed < cycles; ) {
-            elapsed = Mailbox.cycles() - start;
-        }
-        Mailbox.enterPhase(phase);
+    /** The first cycle by which some nanoseconds will have passed, or 0 for never. */
+    public static long cycleAfter(long nanoseconds) {
+        return nanoseconds >> ENDLESS_SHIFT != 0 ? 0 : Mailbox.cycles() + nanoseconds * megahertz / 1000 + 1;
     }
 }

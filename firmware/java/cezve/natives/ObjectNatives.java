@@ -3,11 +3,13 @@ package cezve.natives;
 import cezve.classes.Klass;
 import cezve.classes.Mirrors;
 import cezve.machine.Layout;
+import cezve.machine.Native;
 import cezve.machine.Observed;
+import cezve.machine.Supplies;
 import cezve.memory.Heap;
 import cezve.memory.Raw;
-import cezve.runtime.Monitors;
 import cezve.runtime.Strings;
+import cezve.threads.Monitors;
 
 @Supplies("java/lang/Object")
 final class ObjectNatives {
@@ -27,13 +29,13 @@ final class ObjectNatives {
         if (self == null) {
             return 0;
         }
-        int hash = Raw.getInt(self, Layout.OBJECT_STATUS);
-        while (hash == 0) {
+        int status = Raw.getInt(self, Layout.OBJECT_STATUS);
+        while ((status & Monitors.HASH_MASK) == 0) {
             lastHash = lastHash * 1664525 + 1013904223;
-            hash = (lastHash ^ lastHash >>> 15) & Integer.MAX_VALUE;
-            Raw.putInt(self, Layout.OBJECT_STATUS, hash);
+            status |= (lastHash ^ lastHash >>> 15) & Monitors.HASH_MASK;
+            Raw.putInt(self, Layout.OBJECT_STATUS, status);
         }
-        return hash;
+        return status & Monitors.HASH_MASK;
     }
 
     @Native("clone")
@@ -42,25 +44,6 @@ final class ObjectNatives {
             throw new CloneNotSupportedException(Klass.of(self).javaName());
         }
         return Heap.copyOf(self);
-    }
-
-    /** With one thread, nobody is waiting. */
-    @Native({"notify", "notifyAll"})
-    static void wake(Object self) {
-        Monitors.requireOwner(self);
-    }
-
-    @Native
-    static void wait0(Object self, long milliseconds) throws InterruptedException {
-        Monitors.requireOwner(self);
-        if (milliseconds < 0) {
-            throw new IllegalArgumentException("timeout value is negative");
-        }
-        ThreadNatives.sleepNanos0(milliseconds > Long.MAX_VALUE / 1_000_000
-                ? Long.MAX_VALUE : milliseconds * 1_000_000);
-        if (milliseconds == 0) {
-            throw new InternalError("wait() would never return: Cezve runs only one thread");
-        }
     }
 
     @Native("java/lang/String.intern")

@@ -1,5 +1,8 @@
 package cezve.natives;
 
+import cezve.machine.Native;
+import cezve.machine.Supplies;
+
 /** The collector treats weak, soft and phantom references as strong ones. */
 @Supplies("java/lang/ref/Reference")
 final class ReferenceNatives {

@@ -1,12 +1,15 @@
 package cezve.natives;
 
 import cezve.machine.Mailbox;
+import cezve.machine.Native;
 import cezve.machine.Observed;
+import cezve.machine.Replace;
+import cezve.machine.Supplies;
 import cezve.memory.Collector;
 import cezve.memory.Heap;
 
 @Supplies("java/lang/Runtime")
-public final class SystemNatives {
+final class SystemNatives {
     /** It fixes the order of {@code Set.of} and {@code Map.of}, which would otherwise follow the clock. */
     private static final long SALT_SEED = 0x5eed_c0ff_ee00_0001L;
 
@@ -26,7 +29,7 @@ public final class SystemNatives {
     @Native
     @Observed("FreeMemory")
     static long freeMemory(Object self) {
-        return Math.max(0, Heap.capacity() - Heap.used());
+        return Heap.capacity() < Heap.used() ? 0 : Heap.capacity() - Heap.used();
     }
 
     @Native
@@ -64,17 +67,17 @@ public final class SystemNatives {
     }
 
     @Native("java/lang/System.setIn0")
-    public static void setIn(java.io.InputStream stream) {
+    static void setIn(java.io.InputStream stream) {
         shadow.java.lang.System.in = stream;
     }
 
     @Native("java/lang/System.setOut0")
-    public static void setOut(java.io.PrintStream stream) {
+    static void setOut(java.io.PrintStream stream) {
         shadow.java.lang.System.out = stream;
     }
 
     @Native("java/lang/System.setErr0")
-    public static void setErr(java.io.PrintStream stream) {
+    static void setErr(java.io.PrintStream stream) {
         shadow.java.lang.System.err = stream;
     }
 }

@@ -4,18 +4,24 @@ import cezve.classes.Klass;
 import cezve.classes.Method;
 import cezve.classes.Mirrors;
 import cezve.machine.Magic;
+import cezve.machine.Native;
+import cezve.machine.Replace;
 import cezve.runtime.Backtraces;
 import cezve.runtime.Strings;
+import cezve.threads.Scheduler;
 
-final class ThrowableNatives {
+public final class ThrowableNatives {
     private ThrowableNatives() {}
 
     @Native("java/lang/Throwable.fillInStackTrace")
     static Object fillInStackTrace(shadow.java.lang.Throwable self, int unused) {
-        int[] trace = Backtraces.capture(Klass.of(self));
-        self.backtrace = trace;
-        self.depth = trace.length / 2;
+        record(self, Backtraces.capture(Scheduler.running, Klass.of(self)));
         return self;
+    }
+
+    public static void record(shadow.java.lang.Throwable throwable, int[] trace) {
+        throwable.backtrace = trace;
+        throwable.depth = trace.length / 2;
     }
 
     @Native("java/lang/StackTraceElement.initStackTraceElements")
@@ -26,14 +32,15 @@ final class ThrowableNatives {
             int sourceFile = owner.constants.findAttribute(owner.attributes, Magic.utf8("SourceFile"));
             shadow.java.lang.StackTraceElement element = elements[index];
             element.moduleName = owner.module == null ? null : Strings.intern(owner.module.text());
-            element.declaringClass = Mirrors.of(owner).getName();
+            element.declaringClassObject = Mirrors.of(owner);
+            element.declaringClass = Strings.intern(owner.javaName());
             element.methodName = Strings.intern(method.name.text());
             element.fileName = sourceFile == 0 ? null : Strings.intern(owner.constants.utf8At(sourceFile).text());
             element.lineNumber = method.lineAt(trace[2 * index + 1]);
         }
     }
 
-    /** It would decide whether to show a loader's name and a module's version, and there are none. */
+    /** It would decide whether to show a loader's name and a module's version, which are never given. */
     @Replace("java/lang/StackTraceElement.computeFormat")
     static void computeFormat(Object self) {}
 

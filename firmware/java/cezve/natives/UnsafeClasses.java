@@ -6,6 +6,8 @@ import cezve.classes.Klass;
 import cezve.classes.Mirrors;
 import cezve.linking.Initialiser;
 import cezve.machine.Layout;
+import cezve.machine.Native;
+import cezve.machine.Supplies;
 import cezve.memory.Heap;
 import cezve.runtime.Strings;
 
@@ -26,7 +28,7 @@ final class UnsafeClasses {
 
     @Native({"objectFieldOffset1", "knownObjectFieldOffset0"})
     static long fieldOffset(Object self, Class<?> owner, String name) {
-        Field field = Mirrors.typeOf(owner).declaredField(Strings.internalName(name), null);
+        Field field = Mirrors.typeOf(owner).declaredField(Strings.encode(name, '.'), null);
         if (field == null || field.isStatic()) {
             throw new InternalError(name);
         }

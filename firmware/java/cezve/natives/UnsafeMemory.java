@@ -1,7 +1,9 @@
 package cezve.natives;
 
 import cezve.machine.Magic;
+import cezve.machine.Native;
 import cezve.machine.NoAllocation;
+import cezve.machine.Supplies;
 import cezve.memory.Raw;
 
 /** Unsafe's access to fields and elements. Nothing interrupts the firmware, so each of these is atomic. */

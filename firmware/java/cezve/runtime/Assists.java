@@ -2,12 +2,12 @@ package cezve.runtime;
 
 import cezve.classes.Hubs;
 import cezve.classes.Klass;
+import cezve.classes.UserClasses;
 import cezve.linking.Dispatch;
 import cezve.machine.Handles;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Op;
-import cezve.machine.Protocol;
 import cezve.machine.Trap;
 import cezve.memory.Bytes;
 import cezve.memory.Heap;
@@ -18,8 +18,7 @@ final class Assists {
 
     @Handles(Trap.ASSIST)
     static void assist(int pc) {
-        int handler = Frames.pointer(Magic.frame());
-        int top = handler - 2;
+        int top = Frames.pointer(Magic.frame()) - 2;
         int opcode = Bytes.u1(pc);
         int operand = Bytes.u2(pc + 1);
         if (opcode == Op.NEW_QUICK) {
@@ -36,12 +35,6 @@ final class Assists {
         } else if (!Hubs.answerSubtype(classAt(top), operand) && opcode == Op.CHECKCAST_QUICK) {
             throw failedCast(classAt(top), Hubs.withKey(operand));
         }
-        Frames.returnTo(handler, pc);
-    }
-
-    @Handles(Trap.TIMER)
-    static void silence(int pc) {
-        Magic.storeInt(Protocol.ALARM, 0);
         Frames.returnTo(Frames.pointer(Magic.frame()), pc);
     }
 
@@ -60,7 +53,8 @@ final class Assists {
     }
 
     private static String home(Klass type) {
-        return type.module == null
-                ? "unnamed module of loader 'app'" : "module " + type.module.text() + " of loader 'bootstrap'";
+        Object loader = UserClasses.loaderOf(type);
+        return loader == null ? "module " + type.module.text() + " of loader 'bootstrap'"
+                : "unnamed module of loader " + ((shadow.java.lang.ClassLoader) loader).nameAndId;
     }
 }

@@ -2,7 +2,9 @@ package cezve.runtime;
 
 import cezve.classes.Klass;
 import cezve.classes.Method;
+import cezve.classes.UserClasses;
 import cezve.classes.Utf8;
+import cezve.linking.Resolver;
 import cezve.machine.Handles;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
@@ -10,9 +12,14 @@ import cezve.machine.Op;
 import cezve.machine.Trap;
 import cezve.memory.Bytes;
 import cezve.memory.Raw;
+import cezve.threads.Stack;
 
 /** Throwing, and the exceptions that the hardware detects. */
 public final class Exceptions {
+    private static final int NO_HANDLER = -1;
+    /** A loader has run, so the stack may have moved. */
+    private static final int START_AGAIN = -2;
+
     private Exceptions() {}
 
     @Handles(Trap.THROW)
@@ -22,13 +29,13 @@ public final class Exceptions {
         for (int frame = Frames.callerOf(callee); frame != Stack.bottom(); frame = Frames.callerOf(callee)) {
             int pc = Frames.callSite(callee);
             Method method = Frames.methodAt(Frames.classOf(frame), pc);
-            int target = method == null ? -1 : findHandler(method, pc - method.code, type);
+            int target = method == null ? NO_HANDLER : findHandler(method, pc - method.code, type);
             if (target >= 0) {
                 int shape = Magic.loadInt(method.code - Layout.CODE_SHAPE);
                 int operands = frame + Layout.LINK_SLOTS + (shape >> Layout.SHAPE_LOCALS_SHIFT & 0xffff);
                 land(exception, method.code + target, Frames.callerWord(callee), operands);
             }
-            callee = frame;
+            callee = target == START_AGAIN ? Frames.pointer(Magic.frame()) : frame;
         }
         Panic.uncaught(exception);
     }
@@ -42,23 +49,42 @@ public final class Exceptions {
     private static int findHandler(Method method, int offset, Klass thrown) {
         int row = method.handlers + 2;
         for (int left = Bytes.u2(method.handlers); left > 0; left--, row += 8) {
-            if (offset >= Bytes.u2(row) && offset < Bytes.u2(row + 2) && catches(method, Bytes.u2(row + 6), thrown)) {
-                return Bytes.u2(row + 4);
+            if (offset >= Bytes.u2(row) && offset < Bytes.u2(row + 2)) {
+                int found = tryHandler(method.owner, Bytes.u2(row + 6), thrown, Bytes.u2(row + 4));
+                if (found != NO_HANDLER) {
+                    return found;
+                }
             }
         }
-        return -1;
+        return NO_HANDLER;
     }
 
-    /** Compares names, so that unwinding loads nothing and can't fail for lack of memory. */
-    private static boolean catches(Method method, int classIndex, Klass thrown) {
+    /** Within a namespace it compares names, so that unwinding loads nothing and can't fail for lack of memory. */
+    private static int tryHandler(Klass owner, int classIndex, Klass thrown, int target) {
         if (classIndex == 0) {
-            return true;
+            return target;
         }
-        Utf8 caught = method.owner.constants.className(classIndex);
-        while (thrown != null && !thrown.name.is(caught)) {
-            thrown = thrown.parent;
+        Utf8 caught = owner.constants.className(classIndex);
+        for (; thrown != null; thrown = thrown.parent) {
+            if (!thrown.name.is(caught)) {
+                continue;
+            }
+            if (UserClasses.shareNamespace(owner, thrown) || caught.startsWith(Magic.utf8("java/"))) {
+                return target;
+            }
+            if (Resolver.resolvedClass(owner.constants, classIndex) == null) {
+                try {
+                    Resolver.resolveClass(owner.constants, classIndex);
+                } catch (LinkageError unknownHere) {
+                    Resolver.giveUpOn(owner.constants, classIndex);
+                }
+                return START_AGAIN;
+            }
+            if (Resolver.resolvedClass(owner.constants, classIndex) == thrown) {
+                return target;
+            }
         }
-        return thrown != null;
+        return NO_HANDLER;
     }
 
     @Handles(Trap.NULL_POINTER)

@@ -18,7 +18,7 @@ public final class Frames {
         return frameWord & (1 << Layout.FRAME_ARGUMENTS_SHIFT) - 1;
     }
 
-    static int firstArgument(int frameWord) {
+    public static int firstArgument(int frameWord) {
         return pointer(frameWord) - (frameWord >>> Layout.FRAME_ARGUMENTS_SHIFT);
     }
 
@@ -44,7 +44,7 @@ public final class Frames {
         Magic.storeSlot(to, (int) tagged, (int) (tagged >> 32));
     }
 
-    static int callerWord(int frame) {
+    public static int callerWord(int frame) {
         return (int) Magic.loadSlot(frame + Layout.LINK_FRAME);
     }
 
@@ -53,7 +53,7 @@ public final class Frames {
     }
 
     /** An address inside the caller's bytecode that made or caused the call. */
-    static int callSite(int frame) {
+    public static int callSite(int frame) {
         return (int) Magic.loadSlot(frame + Layout.LINK_RETURN) - 1;
     }
 
@@ -72,15 +72,5 @@ public final class Frames {
             method = method.nextLinked;
         }
         return method;
-    }
-
-    /** The class of the program's or library's method that is some such frames below the newest, or null. */
-    public static Klass callingClass(int skipped) {
-        for (int frame = pointer(Magic.frame()); callerOf(frame) != Stack.bottom(); frame = callerOf(frame)) {
-            if ((callSite(frame) & Layout.FIRMWARE_BIT) == 0 && skipped-- == 0) {
-                return classOf(callerOf(frame));
-            }
-        }
-        return null;
     }
 }

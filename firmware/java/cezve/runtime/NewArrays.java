@@ -9,6 +9,7 @@ import cezve.machine.Magic;
 import cezve.machine.Trap;
 import cezve.memory.Bytes;
 import cezve.memory.Heap;
+import cezve.threads.Stack;
 
 /** The bytecodes that allocate arrays. */
 public final class NewArrays {
@@ -26,14 +27,16 @@ public final class NewArrays {
 
     @Handles(Trap.MULTI_NEW_ARRAY)
     static void ofArrays(int pc) {
-        int handler = Frames.pointer(Magic.frame());
-        Klass type = Resolver.resolveClass(Frames.classOf(Frames.callerOf(handler)).constants, Bytes.u2(pc + 1));
+        Klass owner = Frames.classOf(Frames.callerOf(Frames.pointer(Magic.frame())));
+        Klass type = Resolver.resolveClass(owner.constants, Bytes.u2(pc + 1));
         int[] lengths = new int[Bytes.u1(pc + 3)];
-        int first = handler - 1 - lengths.length;
         for (int dimension = 0; dimension < lengths.length; dimension++) {
-            lengths[dimension] = Frames.value(first + dimension);
+            lengths[dimension] = Frames.value(Frames.pointer(Magic.frame()) - 1 - lengths.length + dimension);
         }
-        Frames.setReference(first, nested(type, lengths));
+        Object array = nested(type, lengths);
+        int handler = Frames.pointer(Magic.frame());
+        int first = handler - 1 - lengths.length;
+        Frames.setReference(first, array);
         Magic.resume(Frames.callSite(handler) + 1, Frames.callerWord(handler), first + 1);
     }
 

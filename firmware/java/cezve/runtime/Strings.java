@@ -3,26 +3,29 @@ package cezve.runtime;
 import cezve.classes.Types;
 import cezve.classes.Utf8;
 import cezve.machine.Magic;
-import cezve.memory.Bytes;
 import cezve.memory.Heap;
+import cezve.memory.Metaspace;
 
-/** Strings. Decoding and interning don't call the library, which may itself be waiting for a string. */
+/** Strings. Nothing here calls the library, which may itself be waiting for one. */
 public final class Strings {
     private static final byte LATIN1 = 0;
     private static final byte UTF16 = 1;
+    private static final int SCRATCH_BYTES = 512;
 
     /** Open addressing, at most half full. */
     private static Object[] interned;
     private static int count;
+    private static int scratch;
 
     private Strings() {}
 
     public static void setUp() {
         interned = (Object[]) Heap.newArray(Types.arrayOf(Types.object), 2048);
+        scratch = Metaspace.take(2 + SCRATCH_BYTES);
     }
 
-    /** From modified UTF-8. */
-    public static String decode(int start, int length) {
+    /** From modified UTF-8, with a character of choice for each slash. */
+    public static String decode(int start, int length, int slash) {
         int end = start + length;
         int characters = 0;
         boolean isLatin1 = true;
@@ -41,7 +44,7 @@ public final class Strings {
                     character = character << 6 | Magic.loadByte(at++) & 0x3f;
                 }
             }
-            value[index++] = (byte) character;
+            value[index++] = (byte) (character == '/' ? slash : character);
             if (!isLatin1) {
                 value[index++] = (byte) (character >> 8);
             }
@@ -52,33 +55,41 @@ public final class Strings {
         return (String) (Object) string;
     }
 
-    /** To modified UTF-8, with a character for each byte. */
-    public static String encode(String text) {
-        StringBuilder bytes = new StringBuilder(text.length());
-        for (int index = 0; index < text.length(); index++) {
-            char character = text.charAt(index);
+    /** Writes modified UTF-8 unless the address is 0, with a character of choice for each dot. Returns the length. */
+    private static int encode(shadow.java.lang.String text, int address, int dot) {
+        byte[] value = text.value;
+        int length = 0;
+        for (int index = 0; index < value.length; ) {
+            int character = value[index++] & 0xff | (text.coder == LATIN1 ? 0 : (value[index++] & 0xff) << 8);
+            character = character == '.' ? dot : character;
             int following = encodedLength(character) - 1;
-            bytes.append(following == 0
-                    ? character : (char) ((0xff80 >> following | character >> 6 * following) & 0xff));
-            while (following-- > 0) {
-                bytes.append((char) (0x80 | character >> 6 * following & 0x3f));
+            for (int place = following; address != 0 && place >= 0; place--) {
+                int bits = character >> 6 * place;
+                Magic.storeByte(address + length + following - place,
+                        following == 0 ? bits : place == following ? 0xff80 >> following | bits : 0x80 | bits & 0x3f);
             }
+            length += following + 1;
         }
-        return bytes.toString();
+        return length;
     }
 
-    /** A class's or member's name as class files have it, or null if it is too long for them. */
-    public static Utf8 internalName(String name) {
-        byte[] bytes = ((shadow.java.lang.String) (Object) encode(name.replace('.', '/'))).value;
-        if (bytes.length > 0xffff) {
+    /** As class files have it, or null if it is too long for them. It lasts only until the next call. */
+    public static Utf8 encode(String text, int dot) {
+        int length = encode((shadow.java.lang.String) (Object) text, 0, dot);
+        if (length > 0xffff) {
             return null;
         }
-        Utf8 encoded = Utf8.ofLength(bytes.length);
-        Bytes.copyOut(bytes, encoded.start());
+        Utf8 encoded = length <= SCRATCH_BYTES ? Utf8.startAt(scratch, length) : Utf8.ofLength(length);
+        encode((shadow.java.lang.String) (Object) text, encoded.start(), dot);
         return encoded;
     }
 
-    private static int encodedLength(char character) {
+    /** The same for a class's name. */
+    public static Utf8 internalName(String name) {
+        return encode(name, '/');
+    }
+
+    private static int encodedLength(int character) {
         return character >= 0x800 ? 3 : character >= 0x80 || character == 0 ? 2 : 1;
     }
 

@@ -1,0 +1,68 @@
+package cezve.library;
+
+import cezve.machine.Native;
+import cezve.machine.Replace;
+
+/** What Cezve doesn't have. Other missing natives get an error from the VM that names the method. */
+public final class Unsupported {
+    private Unsupported() {}
+
+    public static UnsatisfiedLinkError error(String what) {
+        return new UnsatisfiedLinkError("Cezve does not support " + what);
+    }
+
+    public static UnsatisfiedLinkError methodHandles() {
+        return error("method handles");
+    }
+
+    @Native("java/lang/invoke/MethodHandleNatives.resolve")
+    static Object resolve(Object member, Object caller, int modes, boolean speculates) {
+        throw methodHandles();
+    }
+
+    @Native("java/lang/invoke/MethodHandleNatives.init")
+    static void unreflect(Object member, Object reflected) {
+        throw methodHandles();
+    }
+
+    @Replace("java/lang/Runtime.loadLibrary0")
+    static void loadLibrary(Runtime self, Class<?> caller, String name) {
+        throw error("JNI libraries, such as " + name + " for System.loadLibrary");
+    }
+
+    @Replace("java/lang/Runtime.load0")
+    static void load(Runtime self, Class<?> caller, String name) {
+        throw error("JNI libraries, such as " + name + " for System.load");
+    }
+
+    @Native("java/util/zip/Inflater.init")
+    static long inflater(boolean isRaw) {
+        throw error("java.util.zip.Inflater");
+    }
+
+    @Native("java/util/zip/Deflater.init")
+    static long deflater(int level, int strategy, boolean isRaw) {
+        throw error("java.util.zip.Deflater");
+    }
+
+    @Replace({"java/net/InetAddress.<clinit>", "sun/nio/ch/Net.<clinit>"})
+    static void network() {
+        throw error("sockets and network addresses");
+    }
+
+    @Replace("java/lang/ProcessBuilder.start")
+    static Process start(ProcessBuilder self) {
+        throw error("starting processes");
+    }
+
+    @Replace("java/lang/ModuleLayer.boot")
+    static ModuleLayer bootLayer() {
+        throw error("module layers");
+    }
+
+    /** It would give the application the JDK's internals. Libraries expect this exception, and have another way. */
+    @Replace("sun/misc/Unsafe.beforeMemoryAccess")
+    static void accessMemory() {
+        throw new UnsupportedOperationException("Cezve does not support the memory access of sun.misc.Unsafe");
+    }
+}

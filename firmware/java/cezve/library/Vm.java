@@ -1,0 +1,75 @@
+package cezve.library;
+
+/** All that the support library needs of a VM, beyond the JDK's own natives. */
+public final class Vm {
+    /** Where {@link #find} looks. */
+    public static final int LOADED = 0;
+    public static final int IN_JDK = 1;
+    public static final int ANYWHERE = 2;
+
+    private Vm() {}
+
+    /** From standard input, up to a newline. It returns 0 at the end. */
+    public static native int read(byte[] bytes, int offset, int length);
+
+    public static native void write(int stream, byte[] bytes, int offset, int length);
+
+    /** The host's reply to a request. */
+    public static native byte[] call(byte[] request, int length);
+
+    /** Null for arrays and primitives. */
+    public static native byte[] classFile(Class<?> type);
+
+    /** Null outside the JDK. */
+    public static native String moduleOf(Class<?> type);
+
+    /** The VM itself loads the classes of this loader, and those of the null one. */
+    public static native void setAppLoader(ClassLoader loader);
+
+    /** A class of those two loaders, or null. */
+    public static native Class<?> find(String name, int where);
+
+    /** Makes it an error for them to load a class that they have not loaded yet. */
+    public static native void forbid(String name);
+
+    /** The name is only checked, and may be null. */
+    public static native Class<?> define(ClassLoader loader, String name, byte[] classFile, boolean isHidden);
+
+    /**
+     * Calls the method with an index in its class file, or what overrides it. Each argument, the receiver first, is
+     * in one of the two arrays. A primitive result goes to the first of the numbers.
+     */
+    public static native Object invoke(Class<?> owner, int index, Object[] references, long[] numbers);
+
+    /** These two give Unsafe the field with an index in its class file. A static one takes at least an int. */
+    public static native long fieldOffset(Class<?> owner, int index);
+
+    public static native Object staticBase(Class<?> owner);
+
+    /** Has {@code Threads.run} called on a new thread. A stack size of 0 is the default. */
+    public static native boolean start(Thread thread, long stackBytes);
+
+    /** These three return at once if the thread is interrupted. A negative time is for ever. */
+    public static native void sleep(long nanoseconds);
+
+    public static native void park(long nanoseconds);
+
+    /** It returns whether the thread was notified. */
+    public static native boolean await(Object monitor, long nanoseconds);
+
+    /** A live thread's state, in the bits of JVMTI. */
+    public static native int statusOf(Thread thread);
+
+    /** The monitor that a thread waits on or for, or null. */
+    public static native Object monitorOf(Thread thread);
+
+    public static native Thread ownerOf(Object monitor);
+
+    /** Gives a Throwable the frames of another thread. */
+    public static native void trace(Thread thread, Throwable into);
+
+    /** These two are only for embedding. From now on, the application's native methods go to {@code Natives}. */
+    public static native void bindNatives();
+
+    public static native long cycles();
+}

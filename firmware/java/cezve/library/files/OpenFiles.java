@@ -1,0 +1,75 @@
+package cezve.library.files;
+
+import cezve.library.Vm;
+import cezve.library.host.Reply;
+import cezve.library.host.Request;
+import cezve.machine.Service;
+import java.io.IOException;
+
+/** Open files by their handles. The first three are the standard streams. */
+final class OpenFiles {
+    static final int FIRST = 3;
+    static final long HERE = -1;
+    static final int FILE_MODE = 0666;
+
+    /** Linux's flags. */
+    static final int WRITE_ONLY = 0x1;
+    static final int READ_WRITE = 0x2;
+    static final int CREATE = 0x40;
+    static final int EXCLUSIVE = 0x80;
+    static final int TRUNCATE = 0x200;
+    static final int APPEND = 0x400;
+
+    /** A message is a copy in the heap, so it is kept small. */
+    static final int CHUNK_BYTES = 16 << 10;
+
+    private OpenFiles() {}
+
+    static Reply open(byte[] path, int flags, int mode) {
+        return new Request(Service.OPEN).string(path).number(flags).number(mode).send();
+    }
+
+    static void close(int handle) {
+        if (handle >= FIRST) {
+            new Request(Service.CLOSE).number(handle).send();
+        }
+    }
+
+    /** It returns -1 at the end. A file's bytes come all at once, as programs expect, and input's by the line. */
+    static int read(int handle, byte[] bytes, int offset, int length) throws IOException {
+        int count = handle == 0 ? Vm.read(bytes, offset, length) : 0;
+        for (int last = CHUNK_BYTES; handle != 0 && last == CHUNK_BYTES && count < length; count += last) {
+            Request request = new Request(Service.READ).number(handle).number(Math.min(length - count, CHUNK_BYTES));
+            last = request.send().orThrow().stringInto(bytes, offset + count);
+        }
+        return count == 0 ? -1 : count;
+    }
+
+    static void write(int handle, byte[] bytes, int offset, int length) throws IOException {
+        if (handle == 1 || handle == 2) {
+            Vm.write(handle, bytes, offset, length);
+            return;
+        }
+        for (int end = offset + length; offset < end; offset += CHUNK_BYTES) {
+            int count = Math.min(end - offset, CHUNK_BYTES);
+            new Request(Service.WRITE).number(handle).string(bytes, offset, count).send().orThrow();
+        }
+    }
+
+    static long seek(int handle, long position) throws IOException {
+        return new Request(Service.SEEK).number(handle).number(position).send().orThrow().number();
+    }
+
+    static void truncate(int handle, long length) throws IOException {
+        new Request(Service.TRUNCATE).number(handle).number(length).send().orThrow();
+    }
+
+    static Status status(int handle) throws IOException {
+        return new Status(new Request(Service.HANDLE_STATUS).number(handle).send().orThrow());
+    }
+
+    /** For standard input, anything but 0 would make cycle counts depend on when it arrives. */
+    static int available(int handle) throws IOException {
+        return handle < FIRST ? 0 : Math.clamp(status(handle).size - seek(handle, HERE), 0, Integer.MAX_VALUE);
+    }
+}

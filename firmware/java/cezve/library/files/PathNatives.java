@@ -1,0 +1,163 @@
+package cezve.library.files;
+
+import cezve.library.host.Reply;
+import cezve.library.host.Request;
+import cezve.machine.Native;
+import cezve.machine.Replace;
+import cezve.machine.Service;
+import cezve.machine.Supplies;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import shadow.sun.nio.fs.UnixException;
+import shadow.sun.nio.fs.UnixFileAttributes;
+import shadow.sun.nio.fs.UnixPath;
+
+/** The system calls behind {@code java.nio.file}, taken over before their paths are copied to native memory. */
+@Supplies("sun/nio/fs/UnixNativeDispatcher")
+final class PathNatives {
+    private static final int NOT_PERMITTED = 13;
+    private static final long NANOS_PER_SECOND = 1_000_000_000;
+
+    /** The names that each open folder has yet to give. */
+    private static final Map<Long, Iterator<String>> LISTINGS = new HashMap<>();
+    private static long lastListing;
+
+    private PathNatives() {}
+
+    private static Request about(int service, UnixPath path) {
+        return new Request(service).string(path.getByteArrayForSysCalls());
+    }
+
+    private static void check(int error) throws UnixException {
+        if (error != 0) {
+            throw new UnixException(error);
+        }
+    }
+
+    private static Reply send(Request request) throws UnixException {
+        Reply reply = request.send();
+        check(reply.error);
+        return reply;
+    }
+
+    private static int describe(Status status, UnixFileAttributes attributes) {
+        attributes.st_mode = status.mode;
+        attributes.st_ino = status.inode;
+        attributes.st_nlink = 1;
+        attributes.st_size = status.size;
+        attributes.st_atime_sec = attributes.st_mtime_sec = Math.floorDiv(status.changed, NANOS_PER_SECOND);
+        attributes.st_atime_nsec = attributes.st_mtime_nsec = Math.floorMod(status.changed, NANOS_PER_SECOND);
+        return status.error;
+    }
+
+    @Native
+    static byte[] getcwd() {
+        return new Request(Service.SURROUNDINGS).send().string();
+    }
+
+    @Native
+    static byte[] strerror(int error) {
+        return Reply.explain(error).getBytes();
+    }
+
+    @Replace
+    static int open(UnixPath path, int flags, int mode) throws UnixException {
+        Reply reply = OpenFiles.open(path.getByteArrayForSysCalls(), flags, mode);
+        check(reply.error);
+        return (int) reply.number();
+    }
+
+    @Native({"close0", "sun/nio/ch/UnixFileDispatcherImpl.closeIntFD"})
+    static void close(int handle) {
+        OpenFiles.close(handle);
+    }
+
+    @Replace
+    static int stat2(UnixPath path, UnixFileAttributes attributes) {
+        return describe(Status.of(path.getByteArrayForSysCalls(), true), attributes);
+    }
+
+    @Replace
+    static void stat(UnixPath path, UnixFileAttributes attributes) throws UnixException {
+        check(stat2(path, attributes));
+    }
+
+    @Replace
+    static void lstat(UnixPath path, UnixFileAttributes attributes) throws UnixException {
+        check(describe(Status.of(path.getByteArrayForSysCalls(), false), attributes));
+    }
+
+    @Replace
+    static void fstat(int handle, UnixFileAttributes attributes) throws UnixException {
+        describe(new Status(send(new Request(Service.HANDLE_STATUS).number(handle))), attributes);
+    }
+
+    @Replace
+    static int access(UnixPath path, int access) {
+        Status status = Status.of(path.getByteArrayForSysCalls(), true);
+        return status.error != 0 || status.allows(access) ? status.error : NOT_PERMITTED;
+    }
+
+    @Replace
+    static byte[] realpath(UnixPath path) throws UnixException {
+        return send(about(Service.REAL_PATH, path)).string();
+    }
+
+    @Replace
+    static void mkdir(UnixPath path, int mode) throws UnixException {
+        send(about(Service.MAKE_FOLDER, path).number(mode));
+    }
+
+    @Replace
+    static void rmdir(UnixPath path) throws UnixException {
+        send(about(Service.REMOVE_FOLDER, path));
+    }
+
+    @Replace
+    static void unlink(UnixPath path) throws UnixException {
+        send(about(Service.REMOVE_FILE, path));
+    }
+
+    @Replace
+    static void rename(UnixPath from, UnixPath to) throws UnixException {
+        send(about(Service.RENAME, from).string(to.getByteArrayForSysCalls()));
+    }
+
+    @Replace
+    static void utimensat(int folder, UnixPath path, long read, long changed, int flags) throws UnixException {
+        send(about(Service.TOUCH, path).number(changed));
+    }
+
+    @Replace
+    static synchronized long opendir(UnixPath path) throws UnixException {
+        LISTINGS.put(++lastListing, Arrays.asList(send(about(Service.LIST, path)).texts()).iterator());
+        return lastListing;
+    }
+
+    @Replace
+    static synchronized byte[] readdir(long listing) {
+        Iterator<String> names = LISTINGS.get(listing);
+        return names.hasNext() ? names.next().getBytes() : null;
+    }
+
+    @Native
+    static synchronized void closedir(long listing) {
+        LISTINGS.remove(listing);
+    }
+
+    @Replace("sun/nio/fs/LinuxFileSystem.directCopy")
+    static int copy(Object self, int to, int from, long cancellation) throws UnixException {
+        byte[] chunk = new byte[OpenFiles.CHUNK_BYTES];
+        try {
+            for (int count; (count = OpenFiles.read(from, chunk, 0, chunk.length)) > 0; ) {
+                OpenFiles.write(to, chunk, 0, count);
+            }
+        } catch (IOException failure) {
+            throw new UnixException(failure.getMessage());
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,190 @@
+package cezve.library.handles;
+
+import cezve.library.Unsupported;
+import cezve.library.reflection.ClassFile;
+import cezve.library.reflection.Invoker;
+import cezve.library.reflection.Members;
+import cezve.library.reflection.Primitives;
+import cezve.machine.Replace;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Member;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import jdk.internal.misc.Unsafe;
+import jdk.internal.reflect.Reflection;
+
+/** Resolves dynamic constants and method types (JVMS 5.4.3.6). Bootstrap methods are called by reflection. */
+public final class DynamicConstants {
+    /** Kinds of method handle. */
+    private static final int GET_FIELD = 1;
+    private static final int GET_STATIC = 2;
+    private static final int FIRST_METHOD = 5;
+    private static final int STATIC = 6;
+    private static final int CONSTRUCTOR = 8;
+
+    private final ClassFile file;
+
+    private DynamicConstants(Class<?> owner) {
+        file = ClassFile.of(owner);
+    }
+
+    public static Object reference(Class<?> owner, int index) {
+        return new DynamicConstants(owner).resolve(index);
+    }
+
+    public static long number(Class<?> owner, int index) {
+        return Primitives.bits(reference(owner, index));
+    }
+
+    private Object resolve(int index) {
+        int at = file.constant(index);
+        return switch (file.tag(index)) {
+            case ClassFile.INTEGER -> Primitives.box('I', file.s4(at));
+            case ClassFile.FLOAT -> Primitives.box('F', file.s4(at));
+            case ClassFile.LONG -> Primitives.box('J', file.s8(at));
+            case ClassFile.DOUBLE -> Primitives.box('D', file.s8(at));
+            case ClassFile.STRING -> file.textAt(at);
+            case ClassFile.CLASS -> file.classNamed(file.textAt(at));
+            case ClassFile.METHOD_TYPE ->
+                    MethodType.fromMethodDescriptorString(file.textAt(at), file.type.getClassLoader());
+            case ClassFile.DYNAMIC -> once(index);
+            default -> throw Unsupported.methodHandles();
+        };
+    }
+
+    /** The first outcome stays, be it a value or an error. */
+    private Object once(int index) {
+        if (file.resolved[index] == null) {
+            Object outcome;
+            try {
+                outcome = new Object[] {compute(file.constant(index))};
+            } catch (LinkageError error) {
+                outcome = error;
+            } catch (Exception exception) {
+                outcome = new BootstrapMethodError("bootstrap method initialization exception", exception);
+            }
+            synchronized (file) {
+                file.resolved[index] = Objects.requireNonNullElse(file.resolved[index], outcome);
+            }
+        }
+        if (file.resolved[index] instanceof LinkageError error) {
+            throw error;
+        }
+        return ((Object[]) file.resolved[index])[0];
+    }
+
+    private Object compute(int at) throws ReflectiveOperationException {
+        int row = Bootstrap.row(file, at);
+        int named = file.constant(file.u2(at + 2));
+        Class<?> type = file.typeOf(file.textAt(named + 2), 0);
+        int handle = file.u2(row);
+        int next = 0;
+        List<Object> arguments = new ArrayList<>();
+        String bootstrap = Bootstrap.owner(file, handle) + "." + Bootstrap.name(file, handle);
+        if (bootstrap.equals("java/lang/invoke/ConstantBootstraps.invoke")) {
+            handle = file.u2(row + 4 + 2 * next++);
+        } else {
+            Collections.addAll(arguments, new shadow.java.lang.invoke.MethodHandles.Lookup(file.type),
+                    file.textAt(named), type);
+        }
+        for (; next < file.u2(row + 2); next++) {
+            arguments.add(resolve(file.u2(row + 4 + 2 * next)));
+        }
+        return convert(call(handle, arguments), type, false);
+    }
+
+    /** Does what a method handle would, with its arguments collected if it takes a variable number. */
+    private Object call(int handle, List<Object> arguments) throws ReflectiveOperationException {
+        int kind = Bootstrap.kind(file, handle);
+        Class<?> owner = file.classNamed(Bootstrap.owner(file, handle));
+        String descriptor = Bootstrap.descriptor(file, handle);
+        if (kind < FIRST_METHOD) {
+            if (kind != GET_FIELD && kind != GET_STATIC) {
+                throw Unsupported.methodHandles();
+            }
+            return read(owner, Bootstrap.name(file, handle), file.typeOf(descriptor, 0),
+                    kind == GET_FIELD ? arguments.get(0) : null);
+        }
+        Executable target = Members.findExecutable(owner, Bootstrap.name(file, handle), descriptor);
+        requireAccess(target);
+        Object receiver = kind == STATIC || kind == CONSTRUCTOR ? null : arguments.remove(0);
+        int last = target.getParameterCount() - 1;
+        Class<?> array = target.isVarArgs() ? target.getParameterTypes()[last] : null;
+        if (array != null && arguments.size() >= last
+                && (arguments.size() != last + 1 || !array.isInstance(arguments.get(last)))) {
+            Object rest = Array.newInstance(array.componentType(), arguments.size() - last);
+            for (int index = 0; arguments.size() > last; index++) {
+                Array.set(rest, index, arguments.remove(last));
+            }
+            arguments.add(rest);
+        }
+        Invoker invoker = new Invoker(target, owner);
+        try {
+            return kind == CONSTRUCTOR
+                    ? invoker.newInstance(arguments.toArray()) : invoker.invoke(receiver, arguments.toArray());
+        } catch (InvocationTargetException wrapped) {
+            Unsafe.getUnsafe().throwException(wrapped.getCause());
+            return null;
+        }
+    }
+
+    private void requireAccess(Member member) {
+        if (!Reflection.verifyMemberAccess(file.type, member.getDeclaringClass(), null, member.getModifiers())) {
+            throw new IllegalAccessError(file.type + " has no access to " + member);
+        }
+    }
+
+    private Object read(Class<?> owner, String name, Class<?> type, Object object) throws IllegalAccessException {
+        Field field = Members.findField(owner, name, type);
+        if (field == null) {
+            throw new NoSuchFieldError(name);
+        }
+        requireAccess(field);
+        ((shadow.java.lang.reflect.AccessibleObject) (Object) field).override = true;
+        return field.get(object);
+    }
+
+    @Replace("java/lang/invoke/ConstantBootstraps.getStaticFinal")
+    static Object getStaticFinal(MethodHandles.Lookup lookup, String name, Class<?> type, Class<?> owner)
+            throws IllegalAccessException {
+        Object value = new DynamicConstants(lookup.lookupClass()).read(owner, name, type, null);
+        if (!Modifier.isFinal(Members.findField(owner, name, type).getModifiers())) {
+            throw new IncompatibleClassChangeError("not a final field: " + name);
+        }
+        return value;
+    }
+
+    @Replace("java/lang/invoke/ConstantBootstraps.explicitCast")
+    static Object explicitCast(MethodHandles.Lookup lookup, String name, Class<?> type, Object value) {
+        return convert(value, type, true);
+    }
+
+    private static Object convert(Object value, Class<?> type, boolean mayNarrow) {
+        char given = Primitives.letterIn(value);
+        char wanted = Primitives.letter(type);
+        if (wanted == Primitives.REFERENCE) {
+            return type.cast(value);
+        }
+        if (Primitives.widens(given, wanted)) {
+            return Primitives.box(wanted, Primitives.widen(Primitives.bits(value), given, wanted));
+        }
+        if (!mayNarrow || given == Primitives.REFERENCE) {
+            throw new ClassCastException("Cannot cast " + value.getClass().getName() + " to " + type);
+        }
+        Number number = value instanceof Number own ? own : (Number) Primitives.bits(value);
+        return switch (wanted) {
+            case 'F' -> Float.valueOf(number.floatValue());
+            case 'D' -> Double.valueOf(number.doubleValue());
+            case 'J' -> Long.valueOf(number.longValue());
+            default -> Primitives.box(wanted, number.intValue() & (wanted == 'Z' ? 1 : -1));
+        };
+    }
+}

@@ -1,0 +1,254 @@
+package cezve.library.handles;
+
+import cezve.library.Unsupported;
+import cezve.library.Vm;
+import cezve.library.reflection.Elements;
+import cezve.library.reflection.Members;
+import cezve.library.reflection.Primitives;
+import cezve.machine.Replace;
+import cezve.machine.Supplies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Objects;
+import jdk.internal.misc.Unsafe;
+import jdk.internal.reflect.Reflection;
+
+/** Every VarHandle: where a variable is, and the operations on it. With one processor, all are volatile. */
+@Supplies("java/lang/invoke/MethodHandles")
+final class Variable extends shadow.java.lang.invoke.VarHandle {
+    private static final String LOOKUP = "java/lang/invoke/MethodHandles$Lookup.";
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+    final Class<?> type;
+    final char letter;
+    /** How many arguments find the variable: an object, and then an index. */
+    final int coordinates;
+    /** The object's type, or the class of a static. */
+    final Class<?> holder;
+    private char stored;
+    private long offset;
+    private boolean isReadOnly;
+    /** Only a view of bytes has one. */
+    private ByteOrder order;
+
+    private Variable(Class<?> type, int coordinates, Class<?> holder) {
+        super(null);
+        this.type = type;
+        this.coordinates = coordinates;
+        this.holder = holder;
+        letter = stored = Primitives.letter(type);
+    }
+
+    /** It would start method handles. */
+    @Replace("java/lang/invoke/VarHandle.<clinit>")
+    static void prepareGuards() {}
+
+    private static Variable of(MethodHandles.Lookup lookup, Class<?> holder, Field field)
+            throws IllegalAccessException {
+        boolean isStatic = Modifier.isStatic(field.getModifiers());
+        Class<?> caller = lookup.lookupClass();
+        boolean isOpen = Modifier.isPublic(field.getModifiers()) || (lookup.lookupModes() & Modifier.PRIVATE) != 0;
+        if (!isOpen || caller.getClassLoader() != null && !Reflection.verifyMemberAccess(
+                caller, field.getDeclaringClass(), isStatic ? null : holder, field.getModifiers())) {
+            throw new IllegalAccessException("no access to " + field + " from " + lookup);
+        }
+        Variable variable = new Variable(field.getType(), isStatic ? 0 : 1,
+                isStatic ? field.getDeclaringClass() : holder);
+        variable.stored = Primitives.stored(field);
+        variable.offset = Members.offsetOf(null, field);
+        variable.isReadOnly = Modifier.isFinal(field.getModifiers());
+        return variable;
+    }
+
+    private static Field find(Class<?> holder, String name, Class<?> type, boolean isStatic)
+            throws ReflectiveOperationException {
+        Field field = Members.findField(Objects.requireNonNull(holder), name, Objects.requireNonNull(type));
+        if (field == null) {
+            throw new NoSuchFieldException("no such field: " + holder.getName() + "." + name + "/" + type.getName());
+        }
+        if (Modifier.isStatic(field.getModifiers()) != isStatic) {
+            throw new IllegalAccessException((isStatic ? "expected a static field: " : "expected a non-static field: ")
+                    + field);
+        }
+        return field;
+    }
+
+    @Replace(LOOKUP + "findVarHandle")
+    static Object ofField(MethodHandles.Lookup self, Class<?> holder, String name, Class<?> type)
+            throws ReflectiveOperationException {
+        return of(self, holder, find(holder, name, type, false));
+    }
+
+    @Replace(LOOKUP + "findStaticVarHandle")
+    static Object ofStatic(MethodHandles.Lookup self, Class<?> holder, String name, Class<?> type)
+            throws ReflectiveOperationException {
+        return of(self, holder, find(holder, name, type, true));
+    }
+
+    @Replace(LOOKUP + "unreflectVarHandle")
+    static Object ofReflected(MethodHandles.Lookup self, Field field) throws IllegalAccessException {
+        return of(self, field.getDeclaringClass(), field);
+    }
+
+    @Replace
+    static Object arrayElementVarHandle(Class<?> array) {
+        if (!array.isArray()) {
+            throw new IllegalArgumentException("not an array: " + array);
+        }
+        return new Variable(array.getComponentType(), 2, array);
+    }
+
+    private static Variable view(Class<?> array, ByteOrder order, Class<?> holder) {
+        Variable view = new Variable(((Variable) arrayElementVarHandle(array)).type, 2, holder);
+        if (view.letter == Primitives.REFERENCE || Primitives.bytes(view.letter) == 1) {
+            throw new UnsupportedOperationException();
+        }
+        view.order = Objects.requireNonNull(order);
+        return view;
+    }
+
+    @Replace
+    static Object byteArrayViewVarHandle(Class<?> array, ByteOrder order) {
+        return view(array, order, byte[].class);
+    }
+
+    @Replace
+    static Object byteBufferViewVarHandle(Class<?> array, ByteOrder order) {
+        return view(array, order, ByteBuffer.class);
+    }
+
+    @Override
+    public VarHandle withInvokeExactBehavior() {
+        throw Unsupported.error("VarHandle.withInvokeExactBehavior");
+    }
+
+    @Override
+    public VarHandle withInvokeBehavior() {
+        return (VarHandle) (Object) this;
+    }
+
+    @Override
+    public Class<?> varType() {
+        return type;
+    }
+
+    @Override
+    public List<Class<?>> coordinateTypes() {
+        return List.<Class<?>>of(holder, int.class).subList(0, coordinates);
+    }
+
+    @Override
+    public boolean isAccessModeSupported(VarHandle.AccessMode mode) {
+        return supports(Operations.named(mode.methodName()));
+    }
+
+    boolean supports(int operation) {
+        if (isReadOnly || order != null) {
+            return operation == Operations.GET || operation == Operations.SET && !isReadOnly;
+        }
+        return operation < Operations.ADD || letter != Primitives.REFERENCE
+                && (operation == Operations.ADD ? letter != 'Z' : letter != 'F' && letter != 'D');
+    }
+
+    /** Checks the first coordinate, and returns what Unsafe takes for it. */
+    private Object baseFor(Object object) {
+        if (coordinates == 0) {
+            UNSAFE.ensureClassInitialized(holder);
+            return Vm.staticBase(holder);
+        }
+        return object.getClass() == holder ? object : holder.cast(object);
+    }
+
+    private long offsetFor(Object base, int index) {
+        if (coordinates < 2) {
+            return offset;
+        }
+        int length = Array.getLength(base) - (order == null ? 0 : Primitives.bytes(letter) - 1);
+        if (index < 0 || index >= length) {
+            throw new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
+        }
+        return Elements.offset(index, order == null ? letter : 'B');
+    }
+
+    /** The value of a compare-and-set is the second, and it returns a Boolean. */
+    Object onReference(int operation, Object object, int index, Object first, Object second) {
+        Object base = baseFor(object);
+        long at = offsetFor(base, index);
+        Object value = Operations.values(operation) == 2 ? second : first;
+        if (coordinates == 2 && value != null && !base.getClass().getComponentType().isInstance(value)) {
+            throw new ArrayStoreException();
+        }
+        return switch (operation) {
+            case Operations.GET -> UNSAFE.getReference(base, at);
+            case Operations.COMPARE_AND_SET -> Boolean.valueOf(UNSAFE.compareAndSetReference(base, at, first, second));
+            case Operations.COMPARE_AND_EXCHANGE -> UNSAFE.compareAndExchangeReference(base, at, first, second);
+            case Operations.GET_AND_SET -> UNSAFE.getAndSetReference(base, at, first);
+            default -> {
+                UNSAFE.putReference(base, at, first);
+                yield null;
+            }
+        };
+    }
+
+    long onNumber(int operation, Object object, int index, long first, long second) {
+        Object base = baseFor(object);
+        if (order != null) {
+            return onBytes(operation == Operations.SET, base, index, first);
+        }
+        long at = offsetFor(base, index);
+        if (operation == Operations.SET) {
+            Primitives.store(base, at, stored, first);
+            return 0;
+        }
+        if (Operations.values(operation) == 2) {
+            long found = exchange(base, at, first, second);
+            return operation == Operations.COMPARE_AND_EXCHANGE ? found : found == first ? 1 : 0;
+        }
+        while (true) {
+            long found = Primitives.load(base, at, stored);
+            if (operation == Operations.GET
+                    || exchange(base, at, found, Operations.apply(operation, letter, found, first)) == found) {
+                return found;
+            }
+        }
+    }
+
+    private long exchange(Object base, long at, long expected, long value) {
+        return switch (stored) {
+            case 'Z', 'B' -> UNSAFE.compareAndExchangeByte(base, at, (byte) expected, (byte) value);
+            case 'C' -> UNSAFE.compareAndExchangeChar(base, at, (char) expected, (char) value);
+            case 'S' -> UNSAFE.compareAndExchangeShort(base, at, (short) expected, (short) value);
+            case 'J', 'D' -> UNSAFE.compareAndExchangeLong(base, at, expected, value);
+            default -> UNSAFE.compareAndExchangeInt(base, at, (int) expected, (int) value);
+        };
+    }
+
+    private long onBytes(boolean stores, Object base, int index, long value) {
+        byte[] array = base instanceof byte[] bytes ? bytes : null;
+        int size = Primitives.bytes(letter);
+        if (array != null) {
+            offsetFor(array, index);
+        } else {
+            Objects.checkIndex(index, ((ByteBuffer) base).limit() - size + 1);
+        }
+        int flip = order == ByteOrder.BIG_ENDIAN ? size - 1 : 0;
+        long found = 0;
+        for (int place = size - 1; place >= 0; place--) {
+            int at = index + (place ^ flip);
+            if (!stores) {
+                found = found << 8 | (array != null ? array[at] : ((ByteBuffer) base).get(at)) & 0xff;
+            } else if (array != null) {
+                array[at] = (byte) (value >> 8 * place);
+            } else {
+                ((ByteBuffer) base).put(at, (byte) (value >> 8 * place));
+            }
+        }
+        return Operations.narrow(found, letter);
+    }
+}

@@ -1,0 +1,48 @@
+package cezve.library.host;
+
+import cezve.library.Vm;
+import java.util.Arrays;
+import jdk.internal.misc.Unsafe;
+
+/** A request for one of the host's services. {@code cezve_cpu::mailbox::Service} has their format. */
+public final class Request {
+    private byte[] bytes = new byte[128];
+    private int length;
+
+    public Request(int service) {
+        number(service);
+    }
+
+    private long take(int count) {
+        if (count > bytes.length - length) {
+            bytes = Arrays.copyOf(bytes, 2 * length + count);
+        }
+        length += count;
+        return Unsafe.ARRAY_BYTE_BASE_OFFSET + length - count;
+    }
+
+    public Request number(long value) {
+        long at = take(Long.BYTES);
+        Unsafe.getUnsafe().putLongUnaligned(bytes, at, value);
+        return this;
+    }
+
+    /** Some bytes of an array of any primitive type. */
+    public Request string(Object array, int offset, int count) {
+        long at = number(count).take(count);
+        Unsafe.getUnsafe().copyMemory(array, Unsafe.ARRAY_BYTE_BASE_OFFSET + offset, bytes, at, count);
+        return this;
+    }
+
+    public Request string(byte[] string) {
+        return string(string, 0, string.length);
+    }
+
+    public Request text(String text) {
+        return string(text.getBytes());
+    }
+
+    public Reply send() {
+        return new Reply(Vm.call(bytes, length));
+    }
+}

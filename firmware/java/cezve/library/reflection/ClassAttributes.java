@@ -1,0 +1,142 @@
+package cezve.library.reflection;
+
+import cezve.machine.Native;
+import cezve.machine.Supplies;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What reflection reads from a class's own attributes and constants. */
+@Supplies("java/lang/Class")
+final class ClassAttributes {
+    private static final String POOL = "jdk/internal/reflect/ConstantPool.";
+    private static final int NEWEST_VERSION = 69;
+
+    private ClassAttributes() {}
+
+    private static int attribute(Class<?> type, String name) {
+        return ClassFile.of(type) == null ? 0 : ClassFile.of(type).attribute(name);
+    }
+
+    private static byte[] contents(Class<?> type, String name) {
+        return ClassFile.of(type) == null ? null : ClassFile.of(type).contents(attribute(type, name));
+    }
+
+    @Native
+    static String getGenericSignature0(Class<?> self) {
+        return ClassFile.of(self) == null ? null : ClassFile.of(self).textAt(attribute(self, "Signature"));
+    }
+
+    @Native
+    static byte[] getRawAnnotations(Class<?> self) {
+        return contents(self, "RuntimeVisibleAnnotations");
+    }
+
+    @Native
+    static byte[] getRawTypeAnnotations(Class<?> self) {
+        return contents(self, "RuntimeVisibleTypeAnnotations");
+    }
+
+    @Native
+    static boolean isRecord0(Class<?> self) {
+        return attribute(self, "Record") != 0;
+    }
+
+    @Native
+    static Class<?>[] getDeclaredClasses0(Class<?> self) {
+        ClassFile file = ClassFile.of(self);
+        int table = attribute(self, "InnerClasses");
+        List<Class<?>> members = new ArrayList<>();
+        for (int row = 0, at = table + 2; table != 0 && row < file.u2(table); row++, at += 8) {
+            if (file.u2(at + 2) != 0 && file.classNameAt(at + 2).replace('/', '.').equals(self.getName())) {
+                members.add(file.classAt(at));
+            }
+        }
+        return members.toArray(new Class<?>[0]);
+    }
+
+    @Native
+    static Class<?>[] getPermittedSubclasses0(Class<?> self) {
+        int table = attribute(self, "PermittedSubclasses");
+        return table == 0 ? null : ClassFile.of(self).classes(table);
+    }
+
+    /** A class whose host doesn't load, or doesn't list it, is its own (JVMS 5.4.4). */
+    @Native
+    static Class<?> getNestHost0(Class<?> self) {
+        int claim = attribute(self, "NestHost");
+        try {
+            Class<?> host = claim == 0 ? self : ClassFile.of(self).classAt(claim);
+            int table = attribute(host, "NestMembers");
+            for (int row = 0; claim != 0 && table != 0 && row < ClassFile.of(host).u2(table); row++) {
+                if (ClassFile.of(host).classNameAt(table + 2 + 2 * row).replace('/', '.').equals(self.getName())
+                        && host.getClassLoader() == self.getClassLoader()) {
+                    return host;
+                }
+            }
+            return self;
+        } catch (LinkageError missing) {
+            return self;
+        }
+    }
+
+    @Native
+    static Class<?>[] getNestMembers0(Class<?> self) {
+        Class<?> host = getNestHost0(self);
+        List<Class<?>> nest = new ArrayList<>(List.of(ClassFile.of(host).classes(attribute(host, "NestMembers"))));
+        nest.add(0, host);
+        return nest.toArray(new Class<?>[0]);
+    }
+
+    @Native("jdk/internal/reflect/Reflection.areNestMates")
+    static boolean areNestMates(Class<?> first, Class<?> second) {
+        return getNestHost0(first) == getNestHost0(second);
+    }
+
+    @Native
+    static int getClassFileVersion0(Class<?> self) {
+        return ClassFile.of(self) == null ? NEWEST_VERSION : ClassFile.of(self).s4(4);
+    }
+
+    @Native({"getClassAccessFlagsRaw0", "jdk/internal/reflect/Reflection.getClassAccessFlags"})
+    static int flagsInFile(Class<?> self) {
+        return ClassFile.of(self) == null ? self.getModifiers() : ClassFile.of(self).flags;
+    }
+
+    @Native("java/io/ObjectStreamClass.hasStaticInitializer")
+    static boolean hasStaticInitialiser(Class<?> type) {
+        return ClassFile.of(type) != null && ClassFile.of(type).findMethod("<clinit>", "()V") >= 0;
+    }
+
+    @Native
+    static Object getConstantPool(Class<?> self) {
+        shadow.jdk.internal.reflect.ConstantPool pool = new shadow.jdk.internal.reflect.ConstantPool();
+        pool.constantPoolOop = ClassFile.of(self);
+        return pool;
+    }
+
+    @Native(POOL + "getUTF8At0")
+    static String text(Object pool, ClassFile file, int index) {
+        file.constant(index, ClassFile.UTF8);
+        return file.text(index);
+    }
+
+    @Native(POOL + "getIntAt0")
+    static int integer(Object pool, ClassFile file, int index) {
+        return file.s4(file.constant(index, ClassFile.INTEGER));
+    }
+
+    @Native(POOL + "getLongAt0")
+    static long longInteger(Object pool, ClassFile file, int index) {
+        return file.s8(file.constant(index, ClassFile.LONG));
+    }
+
+    @Native(POOL + "getFloatAt0")
+    static float single(Object pool, ClassFile file, int index) {
+        return Float.intBitsToFloat(file.s4(file.constant(index, ClassFile.FLOAT)));
+    }
+
+    @Native(POOL + "getDoubleAt0")
+    static double twofold(Object pool, ClassFile file, int index) {
+        return Double.longBitsToDouble(file.s8(file.constant(index, ClassFile.DOUBLE)));
+    }
+}

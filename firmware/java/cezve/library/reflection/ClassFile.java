@@ -1,0 +1,226 @@
+package cezve.library.reflection;
+
+import cezve.library.Vm;
+import cezve.library.loading.Loaders;
+import java.util.Arrays;
+
+/** An index of a loaded class's file. Positions are offsets in its bytes, and 0 stands for nothing. */
+public final class ClassFile {
+    public static final int UTF8 = 1;
+    public static final int INTEGER = 3;
+    public static final int FLOAT = 4;
+    public static final int LONG = 5;
+    public static final int DOUBLE = 6;
+    public static final int CLASS = 7;
+    public static final int STRING = 8;
+    public static final int METHOD_HANDLE = 15;
+    public static final int METHOD_TYPE = 16;
+    public static final int DYNAMIC = 17;
+
+    /** From a member to its attributes. */
+    private static final int MEMBER_ATTRIBUTES = 6;
+
+    public final Class<?> type;
+    final int flags;
+    final int[] fields;
+    public final int[] methods;
+    private final byte[] bytes;
+    private final int[] constants;
+    /** Texts and dynamic constants, once they are known. */
+    public final Object[] resolved;
+    private final int ownClass;
+    private final int attributes;
+
+    private ClassFile(Class<?> type, byte[] bytes) {
+        this.type = type;
+        this.bytes = bytes;
+        constants = new int[u2(8)];
+        resolved = new Object[constants.length];
+        int at = 10;
+        for (int index = 1; index < constants.length; index++) {
+            constants[index] = at + 1;
+            int tag = bytes[at];
+            index += tag == LONG || tag == DOUBLE ? 1 : 0;
+            at += tag == UTF8 ? 3 + u2(at + 1) : tag == LONG || tag == DOUBLE ? 9 : tag == METHOD_HANDLE ? 4
+                    : tag == CLASS || tag == STRING || tag == METHOD_TYPE || tag > DYNAMIC + 1 ? 3 : 5;
+        }
+        flags = u2(at);
+        ownClass = u2(at + 2);
+        at += 8 + 2 * u2(at + 6);
+        fields = new int[u2(at)];
+        at = index(fields, at + 2);
+        methods = new int[u2(at)];
+        attributes = index(methods, at + 2);
+    }
+
+    /** Null for arrays and primitives. */
+    public static ClassFile of(Class<?> type) {
+        return Cache.FILES.get(type);
+    }
+
+    private int index(int[] members, int at) {
+        for (int index = 0; index < members.length; index++) {
+            members[index] = at;
+            at = skipAttributes(at + MEMBER_ATTRIBUTES);
+        }
+        return at;
+    }
+
+    int skipAttributes(int table) {
+        int at = table + 2;
+        for (int left = u2(table); left > 0; left--) {
+            at += 6 + s4(at + 2);
+        }
+        return at;
+    }
+
+    public int u1(int at) {
+        return bytes[at] & 0xff;
+    }
+
+    public int u2(int at) {
+        return (bytes[at] & 0xff) << 8 | bytes[at + 1] & 0xff;
+    }
+
+    public int s4(int at) {
+        return u2(at) << 16 | u2(at + 2);
+    }
+
+    public long s8(int at) {
+        return (long) s4(at) << 32 | s4(at + 4) & 0xffffffffL;
+    }
+
+    public int tag(int index) {
+        return bytes[constants[index] - 1];
+    }
+
+    /** Where a constant's contents are. */
+    public int constant(int index) {
+        return constants[index];
+    }
+
+    /** The same, for an index that nothing has checked. */
+    int constant(int index, int tag) {
+        if (index <= 0 || index >= constants.length || constants[index] == 0 || tag(index) != tag) {
+            throw new IllegalArgumentException("Wrong type at constant pool index");
+        }
+        return constants[index];
+    }
+
+    /** It is interned, as reflection expects of names. */
+    String text(int index) {
+        if (resolved[index] == null) {
+            int at = constant(index, UTF8);
+            char[] characters = new char[u2(at)];
+            int count = 0;
+            for (int next = at + 2, end = next + characters.length; next < end; next++) {
+                int unit = bytes[next];
+                if (unit >= 0 || (unit & 0x40) != 0) {
+                    characters[count++] = (char) (unit >= 0 ? unit : unit & 0x1f);
+                } else {
+                    characters[count - 1] = (char) (characters[count - 1] << 6 | unit & 0x3f);
+                }
+            }
+            resolved[index] = new String(characters, 0, count).intern();
+        }
+        return (String) resolved[index];
+    }
+
+    /** The text whose index is at a position. */
+    public String textAt(int at) {
+        return at == 0 ? null : text(u2(at));
+    }
+
+    public String classNameAt(int at) {
+        return textAt(constants[u2(at)]);
+    }
+
+    public Class<?> classAt(int at) {
+        return classNamed(classNameAt(at));
+    }
+
+    public Class<?> classNamed(String name) {
+        return name.startsWith("[") ? typeOf(name, 0) : name == textAt(constants[ownClass]) ? type
+                : Loaders.resolve(type.getClassLoader(), name.replace('/', '.'));
+    }
+
+    /** The type that starts at a position in a descriptor. */
+    public Class<?> typeOf(String descriptor, int at) {
+        return switch (descriptor.charAt(at)) {
+            case '[' -> typeOf(descriptor, at + 1).arrayType();
+            case 'L' -> classNamed(descriptor.substring(at + 1, descriptor.indexOf(';', at)).intern());
+            default -> Primitives.type(descriptor.charAt(at));
+        };
+    }
+
+    /** Where each parameter of a method's descriptor starts, and last where its result does. */
+    public static int[] positionsIn(String descriptor) {
+        int[] positions = new int[descriptor.length()];
+        int count = 0;
+        int at = 1;
+        for (; descriptor.charAt(at) != ')'; at++) {
+            positions[count++] = at;
+            while (descriptor.charAt(at) == '[') {
+                at++;
+            }
+            at = descriptor.charAt(at) == 'L' ? descriptor.indexOf(';', at) : at;
+        }
+        positions[count] = at + 1;
+        return Arrays.copyOf(positions, count + 1);
+    }
+
+    /** The contents of an attribute in the table at a position. */
+    int attributeIn(int table, String name) {
+        int at = table + 2;
+        for (int left = u2(table); left > 0; left--) {
+            if (textAt(at) == name) {
+                return at + 6;
+            }
+            at += 6 + s4(at + 2);
+        }
+        return 0;
+    }
+
+    int attributeOf(int member, String name) {
+        return attributeIn(member + MEMBER_ATTRIBUTES, name);
+    }
+
+    /** One of the class's own. */
+    public int attribute(String name) {
+        return attributeIn(attributes, name);
+    }
+
+    byte[] contents(int attribute) {
+        return attribute == 0 ? null : Arrays.copyOfRange(bytes, attribute, attribute + s4(attribute - 4));
+    }
+
+    /** The classes in an attribute that lists some. */
+    Class<?>[] classes(int attribute) {
+        Class<?>[] classes = new Class<?>[attribute == 0 ? 0 : u2(attribute)];
+        for (int index = 0; index < classes.length; index++) {
+            classes[index] = classAt(attribute + 2 + 2 * index);
+        }
+        return classes;
+    }
+
+    /** The index of a method, or -1. */
+    public int findMethod(String name, String descriptor) {
+        int index = methods.length - 1;
+        while (index >= 0 && !(textAt(methods[index] + 2).equals(name)
+                && textAt(methods[index] + 4).equals(descriptor))) {
+            index--;
+        }
+        return index;
+    }
+
+    /** Apart, so that a program that never reflects loads no ClassValue. */
+    private static final class Cache extends ClassValue<ClassFile> {
+        static final Cache FILES = new Cache();
+
+        @Override
+        protected ClassFile computeValue(Class<?> type) {
+            byte[] bytes = Vm.classFile(type);
+            return bytes == null ? null : new ClassFile(type, bytes);
+        }
+    }
+}

@@ -1,0 +1,180 @@
+package cezve.library.threads;
+
+import cezve.library.Vm;
+import cezve.machine.Native;
+import cezve.machine.Replace;
+import cezve.machine.Supplies;
+import java.util.ArrayList;
+import java.util.List;
+import jdk.internal.misc.Unsafe;
+
+/** The life of a thread, from its start to its end. */
+@Supplies("java/lang/Thread")
+public final class Threads {
+    private static final int NEW = 0;
+    private static final int TERMINATED = 2;
+    private static final int RUNNABLE = 5;
+    private static final long FIRST_FREE_IDENTIFIER = 4;
+
+    /** In the order of their start. The class's monitor guards it. */
+    private static List<Thread> live;
+    private static int keepingAlive;
+
+    private Threads() {}
+
+    private static shadow.java.lang.Thread inside(Thread thread) {
+        return (shadow.java.lang.Thread) (Object) thread;
+    }
+
+    public static void adoptMain() {
+        live = new ArrayList<>();
+        enrol(Thread.currentThread());
+    }
+
+    /** Ends a thread that never ran, which links what the end of every program needs. */
+    public static void warmUp() {
+        Thread unstarted = new Thread("");
+        enrol(unstarted);
+        end(unstarted);
+    }
+
+    private static synchronized void enrol(Thread thread) {
+        live.add(thread);
+        keepingAlive += thread.isDaemon() ? 0 : 1;
+        inside(thread).holder.threadStatus = RUNNABLE;
+    }
+
+    private static synchronized void dismiss(Thread thread) {
+        int index = 0;
+        while (live.get(index) != thread) {
+            index++;
+        }
+        live.remove(index);
+        if (!thread.isDaemon() && --keepingAlive == 0) {
+            Threads.class.notifyAll();
+        }
+    }
+
+    @Native
+    static void start0(Thread self) {
+        enrol(self);
+        if (!Vm.start(self, inside(self).holder.stackSize)) {
+            dismiss(self);
+            inside(self).holder.threadStatus = NEW;
+            throw new OutOfMemoryError("unable to create native thread: there is no memory left for its stack");
+        }
+    }
+
+    /** The VM calls this on a new thread's stack. */
+    public static void run(Thread thread) {
+        try {
+            thread.run();
+        } catch (Throwable uncaught) {
+            report(uncaught);
+        }
+        end(thread);
+    }
+
+    /** Ends the main thread, which may have thrown, waits for all others but daemons, and runs the hooks. */
+    public static void finishMain(Throwable uncaught) {
+        if (uncaught != null) {
+            report(uncaught);
+        }
+        end(Thread.currentThread());
+        synchronized (Threads.class) {
+            while (keepingAlive > 0) {
+                Thread.interrupted();
+                Vm.await(Threads.class, Waiting.FOR_EVER);
+            }
+        }
+        shadow.java.lang.Shutdown.shutdown();
+    }
+
+    private static void report(Throwable uncaught) {
+        Thread thread = Thread.currentThread();
+        try {
+            inside(thread).dispatchUncaughtException(uncaught);
+        } catch (Throwable fromHandler) {
+            try {
+                System.err.println("\nException: " + fromHandler.getClass().getName()
+                        + " thrown from the UncaughtExceptionHandler in thread \"" + thread.getName() + "\"");
+            } catch (VirtualMachineError noRoomToSaySo) {
+                // The thread must end all the same, or others would wait for it for ever.
+            }
+        }
+    }
+
+    private static void end(Thread thread) {
+        try {
+            inside(thread).exit();
+        } catch (VirtualMachineError noRoomToTidy) {
+            // As above.
+        }
+        synchronized (thread) {
+            inside(thread).holder.threadStatus = TERMINATED;
+            inside(thread).eetop = 0;
+            thread.notifyAll();
+        }
+        dismiss(thread);
+    }
+
+    /** For a report when no other thread can run, and one of them may hold the monitor. */
+    static Thread[] listWithoutLocking() {
+        return live.toArray(new Thread[0]);
+    }
+
+    @Native({"getThreads", "getAllThreads"})
+    static synchronized Thread[] list() {
+        List<Thread> shown = new ArrayList<>();
+        for (Thread thread : live) {
+            if (thread.isAlive() && !thread.isVirtual()) {
+                shown.add(thread);
+            }
+        }
+        return shown.toArray(new Thread[0]);
+    }
+
+    @Replace
+    static Thread.State threadState(Thread self) {
+        int status = Vm.statusOf(self);
+        return jdk.internal.misc.VM.toThreadState(status != 0 ? status : inside(self).holder.threadStatus);
+    }
+
+    @Native("getStackTrace0")
+    static StackTraceElement[] traceOf(Thread self) {
+        Throwable frames = new Throwable();
+        Vm.trace(self, frames);
+        return frames.getStackTrace();
+    }
+
+    @Native
+    static StackTraceElement[][] dumpThreads(Thread[] threads) {
+        StackTraceElement[][] traces = new StackTraceElement[threads.length][];
+        for (int index = 0; index < threads.length; index++) {
+            traces[index] = traceOf(threads[index]);
+        }
+        return traces;
+    }
+
+    @Native
+    static long getNextThreadIdOffset() {
+        long counter = Unsafe.getUnsafe().allocateMemory(Long.BYTES);
+        Unsafe.getUnsafe().putLong(counter, FIRST_FREE_IDENTIFIER);
+        return counter;
+    }
+
+    /** These two hold a cache, so it is right for them to hold nothing. */
+    @Native({"scopedValueCache", "findScopedValueBindings"})
+    static Object cachedScopedValues() {
+        return null;
+    }
+
+    @Native({"setScopedValueCache", "ensureMaterializedForStackWalk"})
+    static void ignore(Object object) {}
+
+    @Native
+    static void setPriority0(Thread self, int priority) {}
+
+    @Native
+    static void setNativeName(Thread self, String name) {}
+}

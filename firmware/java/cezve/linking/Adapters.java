@@ -1,0 +1,177 @@
+package cezve.linking;
+
+import cezve.classes.Access;
+import cezve.classes.Descriptors;
+import cezve.classes.Hubs;
+import cezve.classes.Klass;
+import cezve.classes.Method;
+import cezve.classes.Mirrors;
+import cezve.classes.Types;
+import cezve.classes.Utf8;
+import cezve.library.embedding.Natives;
+import cezve.library.handles.HandleSite;
+import cezve.machine.Magic;
+import cezve.machine.Op;
+import cezve.memory.Pool;
+
+/** Generated methods between the stack and the support library, which has values as references and longs. */
+public final class Adapters {
+    /** The operand of {@code newarray}. */
+    private static final int LONG_ARRAY = 11;
+    /** How many a HandleSite takes. */
+    private static final int HANDLE_ARGUMENTS = 4;
+
+    public static boolean bindsNatives;
+
+    private Adapters() {}
+
+    private static int resultOf(Utf8 descriptor) {
+        return Descriptors.typeAt(descriptor, Descriptors.resultPosition(descriptor));
+    }
+
+    /** The pool index of the library's method with a name. */
+    private static int cellOf(Class<?> owner, Utf8 name) {
+        Klass type = Mirrors.typeOf(owner);
+        int index = 0;
+        while (!type.method(index).name.is(name)) {
+            index++;
+        }
+        return Linker.cellOf(type.method(index));
+    }
+
+    private static void emitIfNarrow(int type, int opcode) {
+        if (type != 'L' && Descriptors.slots(type) == 1) {
+            CodeWriter.emit(opcode);
+        }
+    }
+
+    private static void returnAs(int type) {
+        emitIfNarrow(type, Op.L2I);
+        CodeWriter.emit(type == 'V' ? Op.RETURN : Descriptors.slots(type) == 2 ? Op.LRETURN : Op.ARETURN);
+    }
+
+    /** The entry of a method that takes the arrays of {@code Vm.invoke} and the entry to call. */
+    public static int invokerOf(Method method) {
+        if (method.invoker != 0) {
+            return method.invoker;
+        }
+        Utf8 descriptor = method.descriptor;
+        int result = resultOf(descriptor);
+        CodeWriter.begin();
+        CodeWriter.emit(Op.ALOAD_1);
+        CodeWriter.emit(Op.ICONST_0);
+        int index = 0;
+        if (!method.has(Access.STATIC)) {
+            loadElement('L', index++);
+        }
+        for (int position = 1; descriptor.at(position) != ')'; position = Descriptors.skip(descriptor, position)) {
+            loadElement(Descriptors.typeAt(descriptor, position), index++);
+        }
+        CodeWriter.emit(Op.ILOAD_2);
+        CodeWriter.emit(Op.INVOKE_ENTRY, 0);
+        if (result != 'L' && result != 'V') {
+            emitIfNarrow(result, Op.I2L);
+            CodeWriter.emit(Op.LASTORE);
+        }
+        if (result != 'L') {
+            CodeWriter.emit(Op.ACONST_NULL);
+        }
+        CodeWriter.emit(Op.ARETURN);
+        method.invoker = CodeWriter.finish(method.owner, method.name, descriptor, 3);
+        return method.invoker;
+    }
+
+    private static void loadElement(int type, int index) {
+        CodeWriter.emit(type == 'L' ? Op.ALOAD_0 : Op.ALOAD_1);
+        CodeWriter.emit(Op.SIPUSH, index);
+        CodeWriter.emit(type == 'L' ? Op.AALOAD : Op.LALOAD);
+        emitIfNarrow(type, Op.L2I);
+    }
+
+    /** The entry of a method that hands a native method's arguments to the host. */
+    static int forNative(Method method) {
+        int target = Pool.addReference(Natives.link(Mirrors.of(method.owner), method.index));
+        int call = cellOf(Natives.class, Magic.utf8("call"));
+        int objects = Hubs.keyOf(Types.arrayOf(Types.object));
+        int result = resultOf(method.descriptor);
+        CodeWriter.begin();
+        CodeWriter.emit(Op.SIPUSH, method.argumentSlots() + 1);
+        CodeWriter.emit(Op.NEWARRAY);
+        CodeWriter.emit(LONG_ARRAY);
+        storeElements(method, false);
+        CodeWriter.emit(Op.DUP);
+        CodeWriter.emit(Op.SIPUSH, method.argumentSlots());
+        CodeWriter.emit(Op.ANEWARRAY_QUICK, objects);
+        storeElements(method, true);
+        CodeWriter.emit(Op.GETSTATIC_REFERENCE, target);
+        CodeWriter.emit(Op.INVOKESTATIC_QUICK, call);
+        if (result != 'L') {
+            CodeWriter.emit(Op.POP);
+            CodeWriter.emit(Op.ICONST_0);
+            CodeWriter.emit(Op.LALOAD);
+        }
+        returnAs(result);
+        return CodeWriter.finish(method.owner, method.name, method.descriptor, method.argumentSlots());
+    }
+
+    /** Stores the references among a method's arguments, or else the others, in the array on the stack. */
+    private static void storeElements(Method method, boolean references) {
+        Utf8 descriptor = method.descriptor;
+        int local = method.has(Access.STATIC) ? 0 : 1;
+        for (int position = 1, index = 0; descriptor.at(position) != ')'; index++) {
+            int type = Descriptors.typeAt(descriptor, position);
+            if (type == 'L' == references) {
+                CodeWriter.emit(Op.DUP);
+                CodeWriter.emit(Op.SIPUSH, index);
+                CodeWriter.load(type, local);
+                emitIfNarrow(type, Op.I2L);
+                CodeWriter.emit(references ? Op.AASTORE : Op.LASTORE);
+            }
+            local += Descriptors.slots(type);
+            position = Descriptors.skip(descriptor, position);
+        }
+    }
+
+    /** JVMS 2.9.3. */
+    static boolean isPolymorphic(Klass named, Utf8 name) {
+        if (!named.name.is(Magic.utf8("java/lang/invoke/VarHandle"))
+                && !named.name.is(Magic.utf8("java/lang/invoke/MethodHandle"))) {
+            return false;
+        }
+        for (int index = 0; index < named.methodCount(); index++) {
+            if (named.method(index).has(Access.NATIVE) && named.method(index).name.is(name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The entry of a method that makes a signature-polymorphic call through a HandleSite. */
+    static int forHandle(Klass caller, Utf8 name, Utf8 descriptor) {
+        int site = Pool.addReference(HandleSite.link(Mirrors.of(caller), name.text(), descriptor.text()));
+        int result = resultOf(descriptor);
+        int access = cellOf(HandleSite.class, result == 'L' ? Magic.utf8("forReference") : Magic.utf8("forNumber"));
+        CodeWriter.begin();
+        CodeWriter.emit(Op.GETSTATIC_REFERENCE, site);
+        CodeWriter.emit(Op.ALOAD_0);
+        int local = 1;
+        for (int index = 0, position = 1; index < HANDLE_ARGUMENTS; index++) {
+            int type = descriptor.at(position) == ')' ? 'V' : Descriptors.typeAt(descriptor, position);
+            if (type != 'L') {
+                CodeWriter.emit(Op.ACONST_NULL);
+            }
+            if (type != 'V') {
+                CodeWriter.load(type, local);
+                emitIfNarrow(type, Op.I2L);
+                local += Descriptors.slots(type);
+                position = Descriptors.skip(descriptor, position);
+            }
+            if (type == 'L' || type == 'V') {
+                CodeWriter.emit(Op.LCONST_0);
+            }
+        }
+        CodeWriter.emit(Op.INVOKESTATIC_QUICK, access);
+        returnAs(result);
+        return CodeWriter.finish(caller, name, descriptor, local);
+    }
+}

@@ -1,0 +1,93 @@
+package cezve.natives;
+
+import cezve.classes.Access;
+import cezve.classes.Field;
+import cezve.classes.Klass;
+import cezve.classes.Loader;
+import cezve.classes.Method;
+import cezve.classes.Mirrors;
+import cezve.classes.UserClasses;
+import cezve.classes.Utf8;
+import cezve.library.Vm;
+import cezve.linking.Adapters;
+import cezve.linking.Dispatch;
+import cezve.linking.Linker;
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.machine.Native;
+import cezve.machine.Supplies;
+import cezve.memory.Pool;
+import cezve.memory.Raw;
+import cezve.runtime.Strings;
+
+/** What the support library's loading and reflection are built on. */
+@Supplies("cezve/library/Vm")
+final class LoaderNatives {
+    private LoaderNatives() {}
+
+    @Native
+    static byte[] classFile(Class<?> mirror) {
+        Klass type = Mirrors.typeOf(mirror);
+        if (type.constants == null) {
+            return null;
+        }
+        byte[] bytes = new byte[type.fileLength];
+        Raw.copy(null, type.file, bytes, Layout.ARRAY_ELEMENTS, bytes.length);
+        return bytes;
+    }
+
+    @Native
+    static String moduleOf(Class<?> mirror) {
+        Utf8 module = Mirrors.typeOf(mirror).module;
+        return module == null ? null : Strings.intern(module.text());
+    }
+
+    @Native
+    static void setAppLoader(ClassLoader loader) {
+        UserClasses.appLoader = loader;
+    }
+
+    @Native
+    static Class<?> find(String name, int where) {
+        Utf8 internal = Strings.internalName(name);
+        Klass type = internal == null || internal.length() > 0 && internal.at(0) == '[' ? null
+                : where == Vm.LOADED ? Loader.findLoaded(internal) : Loader.find(internal, where == Vm.IN_JDK);
+        return type == null ? null : Mirrors.of(type);
+    }
+
+    @Native
+    static void forbid(String name) {
+        Loader.forbid(Strings.internalName(name));
+    }
+
+    @Native
+    static Class<?> define(ClassLoader loader, String name, byte[] classFile, boolean isHidden) {
+        return Mirrors.of(UserClasses.define(loader, name, classFile, isHidden));
+    }
+
+    @Native
+    static Object invoke(Class<?> owner, int index, Object[] references, long[] numbers) {
+        Method method = Mirrors.typeOf(owner).method(index);
+        if (!method.has(Access.STATIC) && method.name.at(0) != '<') {
+            method = Dispatch.select(Klass.of(references[0]), method);
+        }
+        return Magic.callForReference(references, numbers, Linker.entryOf(method), Adapters.invokerOf(method));
+    }
+
+    @Native
+    static long fieldOffset(Class<?> owner, int index) {
+        Field field = Mirrors.typeOf(owner).fields[index];
+        return field.isStatic() ? Pool.address(field.poolIndex()) : field.offset();
+    }
+
+    /** Statics are at absolute addresses. */
+    @Native
+    static Object staticBase(Class<?> owner) {
+        return null;
+    }
+
+    @Native
+    static void bindNatives() {
+        Adapters.bindsNatives = true;
+    }
+}

@@ -1,0 +1,5 @@
+package shadow.java.io;
+
+public final class RandomAccessFile {
+    public FileDescriptor fd;
+}

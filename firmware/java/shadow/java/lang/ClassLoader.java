@@ -1,0 +1,9 @@
+package shadow.java.lang;
+
+public final class ClassLoader {
+    public static java.lang.ClassLoader scl;
+    public java.lang.String nameAndId;
+    public java.util.ArrayList<Object> classes;
+
+    public native Package definePackage(java.lang.Class<?> type);
+}

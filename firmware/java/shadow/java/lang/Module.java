@@ -1,0 +1,9 @@
+package shadow.java.lang;
+
+public final class Module {
+    public java.lang.String name;
+    public java.lang.ClassLoader loader;
+    public java.lang.module.ModuleDescriptor descriptor;
+
+    public Module(java.lang.ClassLoader loader) {}
+}

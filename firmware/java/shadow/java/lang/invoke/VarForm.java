@@ -1,0 +1,4 @@
+package shadow.java.lang.invoke;
+
+public final class VarForm {
+}

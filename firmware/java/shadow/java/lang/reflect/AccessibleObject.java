@@ -1,0 +1,5 @@
+package shadow.java.lang.reflect;
+
+public final class AccessibleObject {
+    public boolean override;
+}

@@ -1,0 +1,6 @@
+package shadow.java.math;
+
+public final class BigInteger {
+    public native java.math.BigInteger multiply(java.math.BigInteger other, boolean isRecursion, boolean isParallel,
+            int depth);
+}

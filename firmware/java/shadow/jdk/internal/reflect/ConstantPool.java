@@ -1,0 +1,5 @@
+package shadow.jdk.internal.reflect;
+
+public final class ConstantPool {
+    public Object constantPoolOop;
+}

@@ -1,0 +1,8 @@
+package shadow.sun.nio.fs;
+
+@SuppressWarnings("serial")
+public final class UnixException extends Exception {
+    public UnixException(int error) {}
+
+    public UnixException(String message) {}
+}

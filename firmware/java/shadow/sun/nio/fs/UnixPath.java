@@ -1,0 +1,5 @@
+package shadow.sun.nio.fs;
+
+public final class UnixPath {
+    public native byte[] getByteArrayForSysCalls();
+}
