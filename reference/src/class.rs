@@ -4,7 +4,7 @@ use crate::resolution::Resolved;
 use crate::{Reference, Value};
 use cezve_classfile::attributes::Code;
 use cezve_classfile::{ClassFile, access};
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ops::Index;
 use std::rc::Rc;
@@ -17,7 +17,8 @@ pub struct ClassId(pub(crate) usize);
 pub(crate) enum State {
     #[default]
     Linked,
-    BeingInitialised,
+    /// By the thread with this number.
+    BeingInitialised(usize),
     Initialised,
     Erroneous,
 }
@@ -56,6 +57,8 @@ pub struct Method {
     pub(crate) result: u8,
     /// Whether the VM supplies it.
     pub(crate) is_native: bool,
+    /// Which of the options' substitutes stands in for it, and that once it is loaded.
+    pub(crate) substitute: Option<(usize, OnceCell<Rc<Method>>)>,
     /// What a call of it selects, by the receiver's class.
     pub(crate) selected: RefCell<HashMap<ClassId, std::rc::Weak<Method>>>,
 }
@@ -74,8 +77,14 @@ pub struct Class {
     /// Nothing outside the JDK.
     pub module: Option<String>,
     pub file: Option<ClassFile>,
-    /// Generated for a call site. No name finds it, and stack traces leave it out.
-    pub is_hidden: bool,
+    /// Its loader, if that is one of the program's own.
+    pub(crate) loader: Option<Reference>,
+    /// If the program made it and `by_name` doesn't list it, its place in the order of those, from 1.
+    pub serial: u32,
+    /// No name finds it.
+    pub(crate) is_hidden: bool,
+    /// It was made for a call site, and stack traces leave it out.
+    pub is_generated: bool,
     pub(crate) access: u16,
     pub(crate) superclass: Option<ClassId>,
     pub(crate) interfaces: Vec<ClassId>,
@@ -86,11 +95,14 @@ pub struct Class {
     /// With those of its superclasses, by slot.
     pub(crate) instance_fields: Vec<Rc<Field>>,
     pub(crate) component: Option<ClassId>,
+    pub(crate) array: Cell<Option<ClassId>>,
     /// A primitive type's descriptor.
     pub(crate) primitive: Option<u8>,
     pub(crate) statics: RefCell<Vec<Value>>,
     pub(crate) state: Cell<State>,
     pub(crate) resolved: RefCell<Vec<Option<Resolved>>>,
+    /// Those of its resolved constants that nothing else keeps alive.
+    pub(crate) constants: RefCell<Vec<Value>>,
     pub(crate) mirror: Cell<Option<Reference>>,
 }
 
@@ -126,7 +138,12 @@ impl Class {
 #[derive(Default)]
 pub struct Classes {
     pub(crate) all: Vec<Rc<Class>>,
+    /// Those of the JDK and the class path, and the names that a loader constraint keeps them from having.
     pub(crate) by_name: HashMap<String, ClassId>,
+    pub(crate) forbidden: Vec<String>,
+    pub(crate) app_loader: Option<Reference>,
+    /// The last `serial`.
+    pub(crate) defined: u32,
     /// The classes whose supertypes are being loaded.
     pub(crate) loading: Vec<String>,
 }
@@ -140,6 +157,16 @@ impl Index<ClassId> for Classes {
 }
 
 impl Classes {
+    pub(crate) fn add(&mut self, class: Class) -> ClassId {
+        self.all.push(Rc::new(class));
+        ClassId(self.all.len() - 1)
+    }
+
+    /// As `Class.getClassLoader` gives it.
+    pub(crate) fn loader_of(&self, class: ClassId) -> Option<Reference> {
+        self[class].loader.or(self.app_loader.filter(|_| self[class].module.is_none()))
+    }
+
     /// A class, then its superclass, and so on.
     pub(crate) fn ancestry(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
         std::iter::successors(Some(class), |&class| self[class].superclass)

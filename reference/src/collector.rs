@@ -12,15 +12,21 @@ fn reference_in(value: &Value) -> Option<Reference> {
 }
 
 impl Vm<'_> {
-    /// Resolved constants need no visit: their strings are interned, and their classes have mirrors.
     fn roots(&self) -> Vec<Reference> {
-        let mut roots = self.pinned.clone();
-        roots.extend(self.interned.values().chain(&self.thread));
-        for frame in &self.frames {
-            roots.extend(frame.locals.iter().chain(&frame.stack).filter_map(reference_in).chain(frame.monitor));
+        let mut roots: Vec<_> = self.interned.values().copied().chain(self.classes.app_loader).collect();
+        let threads = self.threads.alive.values();
+        roots.extend(threads.clone().flat_map(|thread| [thread.object, thread.monitor]).flatten());
+        for context in threads.map(|thread| &thread.saved).chain([&self.context]) {
+            roots.extend(&context.pinned);
+            for frame in &context.frames {
+                roots.extend(frame.locals.iter().chain(&frame.stack).filter_map(reference_in).chain(frame.monitor));
+            }
         }
         for class in &self.classes.all {
-            roots.extend(class.statics.borrow().iter().filter_map(reference_in).chain(class.mirror.get()));
+            roots.extend(
+                class.statics.borrow().iter().filter_map(reference_in).chain(class.mirror.get()).chain(class.loader),
+            );
+            roots.extend(class.constants.borrow().iter().filter_map(reference_in));
         }
         roots
     }
@@ -50,7 +56,8 @@ impl Vm<'_> {
     /// Collects if it is time to, and throws if the bytes don't fit even then. Every reference must be a root.
     pub(crate) fn make_room(&mut self, bytes: usize) -> Result {
         self.heap.allocations += 1;
-        let limit = self.options.heap_bytes.filter(|_| !self.is_exhausted).unwrap_or(i32::MAX as usize);
+        let limit =
+            self.options.heap_bytes.filter(|_| !self.is_exhausted).unwrap_or(i32::MAX as usize) + self.heap.reserve;
         let is_stressed = self.is_booted
             && self.options.gc_stress.is_some_and(|every| self.heap.allocations.is_multiple_of(every.into()));
         if is_stressed || self.heap.used + bytes > limit.min(2 * self.heap.survived + GROWTH_BYTES) {
@@ -104,10 +111,10 @@ impl Vm<'_> {
 
     /// Keeps the objects among some values alive while `work` runs.
     pub(crate) fn pinning<T>(&mut self, values: &[Value], work: impl FnOnce(&mut Self) -> T) -> T {
-        let before = self.pinned.len();
-        self.pinned.extend(values.iter().filter_map(reference_in));
+        let before = self.context.pinned.len();
+        self.context.pinned.extend(values.iter().filter_map(reference_in));
         let result = work(self);
-        self.pinned.truncate(before);
+        self.context.pinned.truncate(before);
         result
     }
 }

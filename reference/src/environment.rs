@@ -17,6 +17,10 @@ pub struct Options {
     /// Collect at every so many allocations.
     pub gc_stress: Option<u32>,
     pub max_bytecodes: Option<u64>,
+    /// The bytecodes in a thread's turn. Without it, only the environment pre-empts threads.
+    pub time_slice: Option<u64>,
+    /// A method's class, name and descriptor, and the same for the support library's static method that stands in.
+    pub substitutes: Vec<([String; 3], [String; 3])>,
 }
 
 /// Why a run ended.
@@ -26,6 +30,8 @@ pub enum Halt {
     OutOfBytecodes,
     /// The environment asked for it.
     Stopped,
+    /// The environment chose a thread that can't run.
+    Unrunnable(usize),
     /// A class broke the specification's rules. Classes are not verified.
     Malformed(String),
 }
@@ -45,12 +51,22 @@ pub enum Reading {
     CurrentTimeMillis,
     TotalMemory,
     FreeMemory,
+    /// Whether there was room for its stack.
+    ThreadStarted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exhaustion {
     Stack,
     Heap,
+}
+
+/// What happens instead of an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intervention {
+    Exhaustion(Exhaustion),
+    /// The thread with this number runs first. Threads count from 0 in the order of starting.
+    Switch(usize),
 }
 
 /// A variable outside the frames.
@@ -79,13 +95,19 @@ pub trait Environment {
     /// From standard input: up to so many bytes or a newline, and nothing at its end.
     fn read(&mut self, most: usize) -> Result<Vec<u8>, Halt>;
 
-    /// Called before each instruction, which throws instead if this says that something ran out.
-    fn before_instruction(&mut self, _view: &View) -> Result<Option<Exhaustion>, Halt> {
-        Ok(None)
-    }
+    /// The reply to one of the support library's requests.
+    fn call(&mut self, request: &[u8]) -> Result<Vec<u8>, Halt>;
+
+    /// Called before each instruction, and again after a switch.
+    fn before_instruction(&mut self, view: &View) -> Result<Option<Intervention>, Halt>;
+
+    /// Called when an instruction has resolved what it names, and has had no effect that another thread could see.
+    /// It may name a thread to run first, and is then called again.
+    fn after_linking(&mut self, view: &View) -> Result<Option<usize>, Halt>;
+
+    /// The thread to run when one blocks, yields or ends, in place of the VM's own choice.
+    fn next_thread(&mut self) -> Result<Option<usize>, Halt>;
 
     /// The value to use in place of the VM's own.
-    fn replay(&mut self, _reading: Reading) -> Result<Option<i64>, Halt> {
-        Ok(None)
-    }
+    fn replay(&mut self, reading: Reading) -> Option<i64>;
 }

@@ -1,6 +1,6 @@
 //! Making exceptions, and finding their handlers (2.10).
 
-use crate::{Abrupt, Exhaustion, Reference, Result, Value, Vm};
+use crate::{Abrupt, ClassId, Exhaustion, Reference, Result, Value, Vm};
 
 impl Vm<'_> {
     /// Makes an object as `new` and a constructor would.
@@ -51,18 +51,30 @@ impl Vm<'_> {
         Ok(self.classes.is_assignable(self.heap[object].class, class))
     }
 
+    /// Within a namespace it compares names, since a class that was never loaded has no instances.
+    fn catches(&mut self, owner: ClassId, index: u16, exception: Reference) -> Result<bool> {
+        let (name, thrown) = (self.file_of(owner)?.class_name(index)?, self.heap[exception].class);
+        let Some(namesake) = self.classes.ancestry(thrown).find(|&class| self.classes[class].name == name) else {
+            return Ok(false);
+        };
+        if self.classes[namesake].loader == self.classes[owner].loader || name.starts_with("java/") {
+            return Ok(true);
+        }
+        match self.resolve_class(owner, index) {
+            Err(Abrupt::Throw(_)) => Ok(false),
+            caught => Ok(self.classes.is_assignable(thrown, caught?)),
+        }
+    }
+
     /// Continues at a handler in the frames above the first `floor`, or pops them all and passes the exception on.
     pub(crate) fn unwind(&mut self, mut exception: Reference, floor: usize) -> Result {
-        while self.frames.len() > floor {
+        while self.context.frames.len() > floor {
             let (method, pc) = (self.frame().method.clone(), self.frame().pc);
             for handler in
                 method.code.handlers.iter().filter(|handler| (handler.start.into()..handler.end.into()).contains(&pc))
             {
-                // A class that was never loaded has no instances, so it needn't be loaded now.
-                let caught = self.file_of(method.class)?.class_name(handler.class).ok();
-                let caught = caught.and_then(|name| self.classes.by_name.get(&*name).copied());
                 if handler.class == 0
-                    || caught.is_some_and(|class| self.classes.is_assignable(self.heap[exception].class, class))
+                    || self.pinning(&[exception.into()], |vm| vm.catches(method.class, handler.class, exception))?
                 {
                     let frame = self.frame();
                     (frame.stack, frame.pc) = (vec![exception.into()], handler.target.into());

@@ -34,7 +34,8 @@ pub struct Object {
     pub(crate) contents: Contents,
     pub(crate) hidden: Hidden,
     pub(crate) hash: Option<i32>,
-    /// How often the one thread has entered its monitor.
+    /// The thread that holds its monitor, if that has entered it any number of times.
+    pub(crate) owner: usize,
     pub(crate) entries: usize,
 }
 
@@ -83,12 +84,12 @@ impl Object {
         if let Contents::Primitives(bytes, _) = &mut self.contents { bytes } else { &mut [] }
     }
 
-    pub(crate) fn read_bytes(&self, offset: usize, letter: u8) -> Value {
+    fn read_bytes(&self, offset: usize, letter: u8) -> Value {
         let bytes = self.bytes()[offset..][..size_of_type(letter)].iter().rev();
         Value::from_bits(bytes.fold(0, |bits, &byte| bits << 8 | u64::from(byte)), letter)
     }
 
-    pub(crate) fn write_bytes(&mut self, offset: usize, letter: u8, value: Value) {
+    fn write_bytes(&mut self, offset: usize, letter: u8, value: Value) {
         let size = size_of_type(letter);
         self.bytes_mut()[offset..][..size].copy_from_slice(&value.bits().unwrap_or(0).to_le_bytes()[..size]);
     }
@@ -112,13 +113,18 @@ pub struct Heap {
     /// What was in use after the last collection.
     pub(crate) survived: usize,
     pub(crate) allocations: u64,
-    pub(crate) hashes: i32,
+    pub(crate) hashes: u32,
+    /// What it may take beyond its limit.
+    pub(crate) reserve: usize,
+    /// The memory that Unsafe allocates.
+    pub(crate) native: Vec<u8>,
 }
 
 impl Heap {
     /// Never collects: instructions make room first.
     pub(crate) fn add(&mut self, class: ClassId, contents: Contents) -> Reference {
-        let object = Object { class, note: Cell::new(0), contents, hidden: Hidden::Nothing, hash: None, entries: 0 };
+        let object =
+            Object { class, note: Cell::new(0), contents, hidden: Hidden::Nothing, hash: None, owner: 0, entries: 0 };
         self.used += object.size();
         let reference = self.free.pop().unwrap_or_else(|| {
             self.objects.push(None);

@@ -1,21 +1,28 @@
-//! Initialisation (5.5), with one thread.
+//! Initialisation (5.5).
 
 use crate::class::State;
+use crate::threads::Status;
 use crate::{Abrupt, ClassId, Result, Vm};
 use cezve_classfile::access::{ABSTRACT, STATIC};
 
 impl Vm<'_> {
     pub(crate) fn initialise(&mut self, class: ClassId) -> Result {
+        while matches!(self.classes[class].state.get(), State::BeingInitialised(other) if other != self.threads.running)
+        {
+            self.block(Status::AwaitingClass, -1)?;
+        }
         match self.classes[class].state.get() {
-            State::Initialised | State::BeingInitialised => Ok(()),
+            State::Initialised | State::BeingInitialised(_) => Ok(()),
             State::Erroneous => {
                 let message = format!("Could not initialize class {}", self.classes[class].java_name());
                 Err(self.throw("java/lang/NoClassDefFoundError", message))
             }
             State::Linked => {
-                self.classes[class].state.set(State::BeingInitialised);
+                self.classes[class].state.set(State::BeingInitialised(self.threads.running));
                 let outcome = self.run_initialisers(class);
                 self.classes[class].state.set(if outcome.is_ok() { State::Initialised } else { State::Erroneous });
+                let waiting = self.threads.alive.values_mut().filter(|thread| thread.status == Status::AwaitingClass);
+                waiting.for_each(|thread| thread.wake());
                 outcome
             }
         }

@@ -1,57 +1,36 @@
 //! Start-up (5.2) and exit (5.7).
 
-use crate::{Abrupt, ClassId, Environment, Halt, Method, Options, Reference, Result, Totals, Value, Vm};
+use crate::{Abrupt, ClassId, Environment, Halt, Method, Options, Reference, Result, Totals, Value, Vm, threads};
 use cezve_classfile::access::{ABSTRACT, PRIVATE, STATIC};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 const FAILURE: i32 = 1;
-const FIRST_FREE_THREAD_ID: i64 = 4;
+/// What the heap grows by when `main` has ended, so that there is room to say how.
+const RESERVE_BYTES: usize = 64 << 10;
 
 /// Boots the library, and runs a program to its end.
-pub fn run(options: &Options, environment: &mut dyn Environment) -> (Halt, Totals) {
-    let mut vm = Vm {
-        environment,
-        options,
-        classes: Default::default(),
-        heap: Default::default(),
-        frames: Vec::new(),
-        stack_slots: 0,
-        upcalls: 0,
-        pinned: Vec::new(),
-        interned: Default::default(),
-        call_sites: Default::default(),
-        thread: None,
-        next_thread_id: FIRST_FREE_THREAD_ID,
-        slept: 0,
-        is_exhausted: false,
-        is_booted: false,
-        totals: Totals::default(),
-    };
-    let halt = match vm.boot().and_then(|()| vm.launch()) {
-        Ok(status) => Halt::Exit(status),
-        Err(Abrupt::Halt(halt)) => halt,
-        Err(Abrupt::Throw(exception)) => Halt::Malformed(format!("the library failed with {}", vm.summary(exception))),
-    };
-    (halt, vm.totals)
+pub fn run<'a>(options: &'a Options, environment: &'a RefCell<dyn Environment + 'a>) -> (Halt, Totals) {
+    threads::run_all(Vm::new(options, environment))
 }
 
 impl Vm<'_> {
     /// An exception's class and message, read without running Java.
-    fn summary(&self, exception: Reference) -> String {
+    pub(crate) fn summary(&self, exception: Reference) -> String {
         let message = self.field_named(exception, "detailMessage").and_then(Value::to::<Option<Reference>>);
         let message = message.ok().flatten().and_then(|message| self.text(message).ok());
         [self.classes[self.heap[exception].class].java_name()].into_iter().chain(message).collect::<Vec<_>>().join(": ")
     }
 
     fn refuse(&mut self, message: String) -> Result<i32> {
-        self.environment.write(2, format!("Error: {message}\n").as_bytes())?;
+        self.environment.borrow_mut().write(2, format!("Error: {message}\n").as_bytes())?;
         Ok(FAILURE)
     }
 
-    fn launch(&mut self) -> Result<i32> {
+    pub(crate) fn launch(&mut self) -> Result<i32> {
         (self.is_booted, self.totals) = (true, Totals::default());
         let name = self.options.main_class.replace('/', ".");
-        let cause = match self.find(&self.options.main_class) {
+        let cause = match self.find(&self.options.main_class, false) {
             Ok(Some(class)) => return self.launch_class(class),
             Ok(None) => format!("java.lang.ClassNotFoundException: {name}"),
             Err(Abrupt::Throw(error)) if self.is_instance_of(error, "java/lang/NoClassDefFoundError")? => {
@@ -88,25 +67,14 @@ impl Vm<'_> {
             }
             (Some(main), constructor) => self.run_main(class, main, constructor),
         };
-        self.is_exhausted = true;
-        let status = match outcome {
-            Ok(()) => 0,
-            Err(Abrupt::Throw(uncaught)) => {
-                let arguments = [self.thread.into(), uncaught.into()];
-                match self.call_named(
-                    "java/lang/Thread",
-                    "dispatchUncaughtException",
-                    "(Ljava/lang/Throwable;)V",
-                    &arguments,
-                ) {
-                    Ok(_) | Err(Abrupt::Throw(_)) => FAILURE,
-                    Err(halt) => return Err(halt),
-                }
-            }
+        let uncaught = match outcome {
+            Ok(()) => None,
+            Err(Abrupt::Throw(uncaught)) => Some(uncaught),
             Err(halt) => return Err(halt),
         };
-        self.call_named("java/lang/Shutdown", "shutdown", "()V", &[])?;
-        Ok(status)
+        self.heap.reserve = RESERVE_BYTES;
+        self.call_named("cezve/library/threads/Threads", "finishMain", "(Ljava/lang/Throwable;)V", &[uncaught.into()])?;
+        Ok(if uncaught.is_some() { FAILURE } else { 0 })
     }
 
     fn run_main(&mut self, class: ClassId, main: Rc<Method>, constructor: Option<Rc<Method>>) -> Result {

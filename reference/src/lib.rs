@@ -1,5 +1,6 @@
 //! A plain software JVM that reads like the specification. It judges the chip, so it shares nothing with it but
-//! the class-file parser: it has its own loader, heap, collector and natives, and the host's arithmetic.
+//! the class-file parser: it has its own loader, heap, collector, threads and natives, and the host's arithmetic.
+//! It runs the same library: `java.base`, and the classes in `cezve.library` that complete that.
 //!
 //! Section numbers are those of the Java Virtual Machine Specification.
 
@@ -18,15 +19,18 @@ mod loading;
 mod natives;
 mod resolution;
 mod strings;
+mod threads;
+mod user_classes;
 mod value;
 
 pub use class::{Class, ClassId, Classes, Field, Method};
-pub use environment::{Environment, Exhaustion, Halt, Options, Place, Reading, Totals, View};
+pub use environment::{Environment, Exhaustion, Halt, Intervention, Options, Place, Reading, Totals, View};
 pub use frame::Frame;
 pub use heap::{Heap, Object, Reference};
 pub use launcher::run;
 pub use value::{Value, size_of_type};
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -57,27 +61,42 @@ fn malformed(what: impl ToString) -> Abrupt {
 type Result<T = ()> = std::result::Result<T, Abrupt>;
 
 struct Vm<'a> {
-    environment: &'a mut dyn Environment,
+    environment: &'a RefCell<dyn Environment + 'a>,
     options: &'a Options,
     classes: Classes,
     heap: Heap,
-    frames: Vec<Frame>,
-    /// The slots of all frames together.
-    stack_slots: usize,
-    /// How many calls from Rust into Java are in progress.
-    upcalls: usize,
-    /// Objects that only Rust code holds while Java runs.
-    pinned: Vec<Reference>,
+    threads: threads::Threads<'a>,
+    /// The running thread's.
+    context: threads::Context,
     interned: HashMap<Vec<u16>, Reference>,
     /// By the address of its method and its offset, what each `invokedynamic` was linked to.
     call_sites: HashMap<(*const Method, usize), Rc<Method>>,
-    thread: Option<Reference>,
-    next_thread_id: i64,
-    /// Nanoseconds spent asleep. The rest of the clock is a nanosecond for each bytecode.
+    /// Nanoseconds during which all threads slept.
     slept: i64,
     /// Limits are lifted while the error that reports one is constructed.
     is_exhausted: bool,
     /// The environment sees only what happens after booting.
     is_booted: bool,
     totals: Totals,
+}
+
+impl<'a> Vm<'a> {
+    fn new(options: &'a Options, environment: &'a RefCell<dyn Environment + 'a>) -> Vm<'a> {
+        let (classes, heap, threads, context, interned, call_sites, slept, is_exhausted, is_booted, totals) =
+            Default::default();
+        Vm {
+            environment,
+            options,
+            classes,
+            heap,
+            threads,
+            context,
+            interned,
+            call_sites,
+            slept,
+            is_exhausted,
+            is_booted,
+            totals,
+        }
+    }
 }

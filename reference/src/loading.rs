@@ -2,8 +2,7 @@
 
 use crate::class::State;
 use crate::natives::is_replaced;
-use crate::resolution::Resolved;
-use crate::{Class, ClassId, Field, Method, Result, Value, Vm, malformed};
+use crate::{Class, ClassId, Field, Method, Options, Reference, Result, Value, Vm, malformed};
 use cezve_classfile::attributes::shorts;
 use cezve_classfile::descriptor::{Signature, split};
 use cezve_classfile::{ClassFile, FormatError, StoredClass, VERSIONS, access};
@@ -28,9 +27,8 @@ impl Vm<'_> {
         self.classes[class].file.as_ref().ok_or_else(|| malformed("no class file"))
     }
 
-    fn register(&mut self, key: &str, class: Class) -> ClassId {
-        let id = ClassId(self.classes.all.len());
-        self.classes.all.push(Rc::new(class));
+    pub(crate) fn register(&mut self, key: &str, class: Class) -> ClassId {
+        let id = self.classes.add(class);
         self.classes.by_name.insert(key.into(), id);
         id
     }
@@ -56,17 +54,18 @@ impl Vm<'_> {
     /// 5.3.3.
     pub(crate) fn array_class(&mut self, component: ClassId) -> Result<ClassId> {
         let element = self.classes[component].clone();
+        if let Some(known) = element.array.get() {
+            return Ok(known);
+        }
         let name = match (element.primitive, element.component) {
             (Some(letter), _) => format!("[{}", char::from(letter)),
             (_, Some(_)) => format!("[{}", element.name),
             _ => format!("[L{};", element.name),
         };
-        if let Some(&known) = self.classes.by_name.get(&name) {
-            return Ok(known);
-        }
         let interfaces = vec![self.load("java/lang/Cloneable")?, self.load("java/io/Serializable")?];
         let class = Class {
-            name: name.clone(),
+            name,
+            loader: element.loader,
             module: element.module.clone(),
             access: WITHOUT_FILE,
             superclass: Some(self.load("java/lang/Object")?),
@@ -76,11 +75,13 @@ impl Vm<'_> {
             state: State::Initialised.into(),
             ..Class::default()
         };
-        Ok(self.register(&name, class))
+        let array = self.classes.add(class);
+        element.array.set(Some(array));
+        Ok(array)
     }
 
     pub(crate) fn load(&mut self, name: &str) -> Result<ClassId> {
-        if let Some(class) = self.find(name)? {
+        if let Some(class) = self.find(name, false)? {
             return Ok(class);
         }
         let cause = self.construct_with_message("java/lang/ClassNotFoundException", name.replace('/', "."))?;
@@ -90,15 +91,15 @@ impl Vm<'_> {
         Err(crate::Abrupt::Throw(error))
     }
 
-    /// The class of a name, unless there is none.
-    pub(crate) fn find(&mut self, name: &str) -> Result<Option<ClassId>> {
+    /// The class of a name in the JDK or on the class path, unless there is none.
+    pub(crate) fn find(&mut self, name: &str, only_in_jdk: bool) -> Result<Option<ClassId>> {
         if let Some(&known) = self.classes.by_name.get(name) {
-            return Ok(Some(known));
+            return Ok(Some(known).filter(|&class| !only_in_jdk || self.classes[class].module.is_some()));
         }
         if let Some(descriptor) = name.strip_prefix('[') {
             let component = match descriptor.as_bytes() {
-                [b'L', _, .., b';'] => self.find(&descriptor[1..descriptor.len() - 1])?,
-                [b'[', ..] => self.find(descriptor)?,
+                [b'L', _, .., b';'] => self.find(&descriptor[1..descriptor.len() - 1], only_in_jdk)?,
+                [b'[', ..] => self.find(descriptor, only_in_jdk)?,
                 [letter] if *letter != b'V' => self.primitive(*letter),
                 _ => None,
             };
@@ -107,27 +108,29 @@ impl Vm<'_> {
         if self.classes.loading.iter().any(|loading| loading == name) {
             return Err(self.throw("java/lang/ClassCircularityError", name));
         }
-        let Some(StoredClass { bytes, module }) = self.environment.find_class(name)? else { return Ok(None) };
+        if !only_in_jdk && self.classes.forbidden.iter().any(|forbidden| forbidden == name) {
+            let message = format!(
+                "loader constraint violation: loader 'app' wants to load class {}. A different class with the same \
+                 name was previously loaded by a loader that it must agree with",
+                name.replace('/', ".")
+            );
+            return Err(self.throw("java/lang/LinkageError", message));
+        }
+        let found = self.environment.borrow_mut().find_class(name)?;
+        let Some(StoredClass { bytes, module }) = found.filter(|class| !only_in_jdk || class.module.is_some()) else {
+            return Ok(None);
+        };
         self.totals.classes_loaded += 1;
-        let file = self.parse(name, &bytes)?;
+        let file = self.parse(name, &bytes, true)?;
         self.classes.loading.push(name.into());
-        let class = self.derive(file, module);
+        let class = self.derive(file, module, None);
         self.classes.loading.pop();
         Ok(Some(self.register(name, class?)))
     }
 
-    pub(crate) fn define_hidden(&mut self, host: ClassId, file: ClassFile) -> Result<ClassId> {
-        let (this_class, module) = (file.this_class, self.classes[host].module.clone());
-        let class = Class { is_hidden: true, ..self.derive(file, module)? };
-        let id = ClassId(self.classes.all.len());
-        class.resolved.borrow_mut()[usize::from(this_class)] = Some(Resolved::Class(id));
-        self.classes.all.push(Rc::new(class));
-        Ok(id)
-    }
-
-    fn parse(&mut self, name: &str, bytes: &[u8]) -> Result<ClassFile> {
+    pub(crate) fn parse(&mut self, name: &str, bytes: &[u8], must_have_name: bool) -> Result<ClassFile> {
         match ClassFile::parse(bytes).and_then(|file| Ok((file.name()?.into_owned(), file))) {
-            Ok((own, file)) if own == name => Ok(file),
+            Ok((own, file)) if own == name || !must_have_name => Ok(file),
             Ok((own, _)) => Err(self.throw("java/lang/NoClassDefFoundError", format!("{name} (wrong name: {own})"))),
             Err(FormatError::Version(major)) => {
                 let (oldest, newest) = VERSIONS.into_inner();
@@ -145,10 +148,15 @@ impl Vm<'_> {
     }
 
     /// 5.3.5.
-    fn derive(&mut self, file: ClassFile, module: Option<String>) -> Result<Class> {
-        let mut class = Class { name: file.name()?.into(), module, access: file.access, ..Class::default() };
+    pub(crate) fn derive(
+        &mut self,
+        file: ClassFile,
+        module: Option<String>,
+        loader: Option<Reference>,
+    ) -> Result<Class> {
+        let mut class = Class { name: file.name()?.into(), module, loader, access: file.access, ..Class::default() };
         if class.name != "java/lang/Object" {
-            let id = self.load(&file.class_name(file.super_class)?)?;
+            let id = self.load_with(loader, &file.class_name(file.super_class)?)?;
             let parent = self.classes[id].clone();
             if parent.access & (access::INTERFACE | access::FINAL) != 0 {
                 let kind = if parent.is_interface() { "interface" } else { "final class" };
@@ -163,7 +171,7 @@ impl Vm<'_> {
             class.instance_fields = parent.instance_fields.clone();
         }
         for &index in &file.interfaces {
-            let id = self.load(&file.class_name(index)?)?;
+            let id = self.load_with(loader, &file.class_name(index)?)?;
             if !self.classes[id].is_interface() {
                 let (own, other) = (class.java_name(), self.classes[id].java_name());
                 return Err(
@@ -177,14 +185,14 @@ impl Vm<'_> {
                 }
             }
         }
-        prepare(&mut class, ClassId(self.classes.all.len()), &file)?;
+        prepare(&mut class, ClassId(self.classes.all.len()), &file, self.options)?;
         class.file = Some(file);
         Ok(class)
     }
 }
 
 /// Makes the members of the class that will have an identifier.
-fn prepare(class: &mut Class, id: ClassId, file: &ClassFile) -> Result {
+fn prepare(class: &mut Class, id: ClassId, file: &ClassFile, options: &Options) -> Result {
     for member in &file.fields {
         let is_static = member.access & access::STATIC != 0;
         let field = Rc::new(Field {
@@ -202,6 +210,9 @@ fn prepare(class: &mut Class, id: ClassId, file: &ClassFile) -> Result {
         }
         class.fields.push(field);
     }
+    let substitutes = options.substitutes.iter().map(|pair| &pair.0).enumerate();
+    let substitutes: Vec<_> =
+        substitutes.filter(|(_, target)| target[0] == class.name && class.module.is_some()).collect();
     for member in &file.methods {
         let (name, descriptor) = (file.text(member.name)?.into_owned(), file.text(member.descriptor)?.into_owned());
         class.methods.push(Rc::new(Method {
@@ -212,6 +223,8 @@ fn prepare(class: &mut Class, id: ClassId, file: &ClassFile) -> Result {
                 as usize,
             result: split(&descriptor)?.1.as_bytes()[0],
             is_native: member.access & access::NATIVE != 0 || is_replaced(&class.name, &name, &descriptor),
+            substitute: (substitutes.iter().find(|(_, target)| target[1] == name && target[2] == descriptor))
+                .map(|&(which, _)| (which, Default::default())),
             selected: Default::default(),
             name,
             descriptor,

@@ -54,7 +54,7 @@ impl Vm<'_> {
                 let string = self.string_of_units(&self.literal_units(from, index)?)?;
                 Resolved::Value(self.intern(string)?.into())
             }
-            Constant::Class(_) => Resolved::Class(self.load(&file.class_name(index)?)?),
+            Constant::Class(_) => Resolved::Class(self.load_with(class.loader, &file.class_name(index)?)?),
             Constant::Field(named, _) => {
                 let (named, member) = (self.resolve_class(from, named)?, file.member_reference(index)?);
                 let Some(field) = self.look_up_field(named, &member.name, &member.descriptor) else {
@@ -62,6 +62,7 @@ impl Vm<'_> {
                     let message = format!("Class {owner} does not have member field '{kind} {}'", member.name);
                     return Err(self.throw("java/lang/NoSuchFieldError", message));
                 };
+                self.constrain(from, field.class, &field.name, &field.descriptor)?;
                 Resolved::Field(field)
             }
             ref constant @ (Constant::Method(named, _) | Constant::InterfaceMethod(named, _)) => {
@@ -74,13 +75,19 @@ impl Vm<'_> {
                         self.classes[named].java_name()
                     )));
                 }
-                Resolved::Method(self.require_method(named, &member.name, &member.descriptor)?, named)
+                let method = match self.link_polymorphic(from, named, &member.name, &member.descriptor)? {
+                    Some(adapter) => adapter,
+                    None => {
+                        let method = self.require_method(named, &member.name, &member.descriptor)?;
+                        self.constrain(from, method.class, &method.name, &method.descriptor).map(|()| method)?
+                    }
+                };
+                Resolved::Method(method, named)
             }
             Constant::MethodHandle(..) | Constant::MethodType(_) | Constant::Dynamic(..) => {
-                return Err(self.throw(
-                    "java/lang/BootstrapMethodError",
-                    "Cezve does not support method handles or dynamic constants",
-                ));
+                let value = self.resolve_dynamic(from, index)?;
+                class.constants.borrow_mut().push(value);
+                Resolved::Value(value)
             }
             _ => return Err(malformed(format!("constant {index} can't be resolved"))),
         };
@@ -178,6 +185,7 @@ impl Vm<'_> {
             && !other.is(PRIVATE)
             && (other.is(PUBLIC | PROTECTED)
                 || self.classes[method.class].package() == self.classes[other.class].package()
+                    && self.classes[method.class].loader == self.classes[other.class].loader
                 || between.any(|middle| self.can_override(method, middle) && self.can_override(middle, other)))
     }
 
@@ -195,6 +203,7 @@ impl Vm<'_> {
             .filter_map(|owner| self.classes[owner].method(&resolved.name, &resolved.descriptor));
         let overriding = declared.into_iter().find(|method| self.can_override(method, resolved)).cloned();
         let selected = overriding.map_or_else(|| self.select_default(class, resolved), Ok)?;
+        self.constrain(selected.class, resolved.class, &resolved.name, &resolved.descriptor)?;
         resolved.selected.borrow_mut().insert(class, Rc::downgrade(&selected));
         Ok(selected)
     }

@@ -119,6 +119,7 @@ impl Vm<'_> {
         let class_class = self.load("java/lang/Class")?;
         let mirror = self.blank_instance(class_class);
         self.heap[mirror].hidden = Hidden::Mirrors(class);
+        self.set_field_named(mirror, "classLoader", self.classes.loader_of(class))?;
         self.set_field_named(mirror, "componentType", component)?;
         self.set_field_named(mirror, "primitive", self.classes[class].primitive.is_some())?;
         self.set_field_named(mirror, "modifiers", i32::from(self.modifiers(class)))?;

@@ -8,15 +8,21 @@ use anyhow::{Result, bail};
 use cezve_classfile::StoredClass;
 use cezve_classfile::jdk::Jdk;
 use cezve_firmware::Sources;
-use cezve_reference::{Environment, Exhaustion, Halt, Options, Reading, Totals, View};
+use cezve_reference::{Environment, Halt, Intervention, Options, Reading, Totals, View};
+use std::cell::RefCell;
 
 const DEFAULT_HEAP_BYTES: u32 = 256 << 20;
 const DEFAULT_STACK_BYTES: u32 = 1 << 20;
+const TIME_SLICE_BYTECODES: u64 = 20_000;
 
 /// Follows the reference VM, and steers it where JVMs may differ. `Err` stops it.
 pub(crate) trait Follower {
-    fn before_instruction(&mut self, view: &View) -> Result<Option<Exhaustion>, Halt>;
+    fn before_instruction(&mut self, view: &View) -> Result<Option<Intervention>, Halt>;
+    fn after_linking(&mut self, view: &View) -> Result<Option<usize>, Halt>;
+    fn next_thread(&mut self) -> Result<Option<usize>, Halt>;
     fn replay(&mut self, reading: Reading) -> Option<i64>;
+    /// Comes first, with the services of the reference VM.
+    fn start(&mut self, services: &mut Services) -> Result<()>;
 }
 
 struct Host<'a, 'b> {
@@ -46,16 +52,28 @@ impl Environment for Host<'_, '_> {
         self.services.console.read_line(most as u64).map_err(|error| self.fail(error))
     }
 
-    fn before_instruction(&mut self, view: &View) -> Result<Option<Exhaustion>, Halt> {
+    fn call(&mut self, request: &[u8]) -> Result<Vec<u8>, Halt> {
+        self.services.call(request).map_err(|error| self.fail(error))
+    }
+
+    fn before_instruction(&mut self, view: &View) -> Result<Option<Intervention>, Halt> {
         self.follower.as_mut().map_or(Ok(None), |follower| follower.before_instruction(view))
     }
 
-    fn replay(&mut self, reading: Reading) -> Result<Option<i64>, Halt> {
-        Ok(self.follower.as_mut().and_then(|follower| follower.replay(reading)))
+    fn after_linking(&mut self, view: &View) -> Result<Option<usize>, Halt> {
+        self.follower.as_mut().map_or(Ok(None), |follower| follower.after_linking(view))
+    }
+
+    fn next_thread(&mut self) -> Result<Option<usize>, Halt> {
+        self.follower.as_mut().map_or(Ok(None), |follower| follower.next_thread())
+    }
+
+    fn replay(&mut self, reading: Reading) -> Option<i64> {
+        self.follower.as_mut().and_then(|follower| follower.replay(reading))
     }
 }
 
-/// With a follower, the heap and stack run out only when that says so.
+/// With a follower, the heap and stack run out, and threads are pre-empted, only when that says so.
 pub(crate) fn run_followed(
     jdk: &Jdk,
     program: &Program,
@@ -63,6 +81,8 @@ pub(crate) fn run_followed(
     max_bytecodes: Option<u64>,
     follower: Option<&mut dyn Follower>,
 ) -> Result<(Halt, Totals)> {
+    // Never a user's copy: that is what is being judged.
+    let library = Firmware::new(&Sources::embedded(), jdk)?.library()?;
     let limit = |given: Option<u32>, default| follower.is_none().then_some(given.unwrap_or(default) as usize);
     let options = Options {
         main_class: program.main_class.clone(),
@@ -73,11 +93,14 @@ pub(crate) fn run_followed(
         stack_bytes: limit(program.stack_bytes, DEFAULT_STACK_BYTES),
         gc_stress: program.gc_stress,
         max_bytecodes,
+        time_slice: follower.is_none().then_some(TIME_SLICE_BYTECODES),
+        substitutes: library.substitutes.clone(),
     };
-    let library = Firmware::new(&Sources::embedded(), jdk)?.library()?;
     let mut host = Host { services: Services::new(jdk, &library, program, console)?, follower, failure: None };
-    let outcome = cezve_reference::run(&options, &mut host);
-    host.failure.map_or(Ok(outcome), Err)
+    host.follower.iter_mut().try_for_each(|follower| follower.start(&mut host.services))?;
+    let host = RefCell::new(host);
+    let outcome = cezve_reference::run(&options, &host);
+    host.into_inner().failure.map_or(Ok(outcome), Err)
 }
 
 /// Runs a program on the reference VM alone. It has no cycles, so its limit is in bytecodes.
@@ -86,6 +109,7 @@ pub fn run(jdk: &Jdk, program: &Program, console: Console, max_bytecodes: Option
     match halt {
         Halt::Exit(status) => Ok((Ending::Exit(status), totals)),
         Halt::OutOfBytecodes | Halt::Stopped => Ok((Ending::OutOfCycles, totals)),
+        Halt::Unrunnable(_) => unreachable!("only a follower chooses threads"),
         Halt::Malformed(what) => bail!("the reference VM met code that would not verify: {what}"),
     }
 }

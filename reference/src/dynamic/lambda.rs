@@ -71,7 +71,7 @@ fn write_forwarder(writer: &mut Writer, file: &ClassFile, site: &Bootstrap, desc
 }
 
 /// The static arguments are the interface method's type, the implementation, the type to enforce, and any flags.
-pub fn write(writer: &mut Writer, file: &ClassFile, site: &Bootstrap) -> Result {
+pub fn write(writer: &mut Writer, file: &ClassFile, site: &Bootstrap, index: u16) -> Result {
     let (captured, interface) = split(&site.descriptor)?;
     writer.class.implement(class_name(interface));
     write_factory(writer, &site.descriptor, &captured)?;
@@ -87,6 +87,13 @@ pub fn write(writer: &mut Writer, file: &ClassFile, site: &Bootstrap) -> Result 
     });
     if flags & SERIALIZABLE != 0 {
         writer.class.implement("java/io/Serializable");
+        let host = writer.class.constant(Constant::text(&file.name()?));
+        let code = format!(
+            "aload_0 | ldc_w #{} | ldc {index}
+             invokestatic cezve/library/handles/Bootstrap serialize ({OBJECT}Ljava/lang/Class;I){OBJECT} | areturn",
+            writer.class.constant(Constant::Class(host))
+        );
+        writer.method(PRIVATE, "writeReplace", &format!("(){OBJECT}"), &code)?;
     }
     markers?.iter().for_each(|marker| writer.class.implement(marker));
     bridges?.iter().try_for_each(|bridge| write_forwarder(writer, file, site, bridge))

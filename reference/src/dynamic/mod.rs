@@ -4,6 +4,7 @@
 mod concatenation;
 mod conversion;
 mod lambda;
+mod polymorphic;
 mod record;
 mod switch;
 
@@ -77,6 +78,12 @@ struct Writer {
 }
 
 impl Writer {
+    fn new(name: String) -> Writer {
+        let mut writer = Writer { class: Assembler::new(&name, "java/lang/Object"), name };
+        writer.class.class.access = access::FINAL | access::SYNTHETIC;
+        writer
+    }
+
     /// Its only locals are its arguments.
     fn method(&mut self, access: u16, name: &str, descriptor: &str, code: &str) -> Result {
         let locals = Signature::parse(descriptor, access & access::STATIC != 0)?.argument_slots() as u16;
@@ -103,11 +110,9 @@ impl Vm<'_> {
         if site.factory == "java.lang.invoke.StringConcatFactory" {
             return self.concatenate(class, &site).map(|()| None);
         }
-        let name = format!("{}$$Lambda${index}", host.name);
-        let mut writer = Writer { class: Assembler::new(&name, "java/lang/Object"), name };
-        writer.class.class.access = access::FINAL | access::SYNTHETIC;
+        let mut writer = Writer::new(format!("{}$$Lambda${index}", host.name));
         match site.factory.as_str() {
-            "java.lang.invoke.LambdaMetafactory" => lambda::write(&mut writer, file, &site)?,
+            "java.lang.invoke.LambdaMetafactory" => lambda::write(&mut writer, file, &site, index)?,
             "java.lang.runtime.SwitchBootstraps" => switch::write(&mut writer, file, &site)?,
             "java.lang.runtime.ObjectMethods" => {
                 let mirror: Value = self.resolve_value(class, site.argument(0)?)?;
@@ -125,10 +130,25 @@ impl Vm<'_> {
                 return Err(self.throw("java/lang/BootstrapMethodError", message));
             }
         }
-        let generated = self.define_hidden(class, writer.class.class)?;
+        let generated = self.generate(class, writer.class.class)?;
         self.initialise(generated)?;
         let target = self.require_method(generated, TARGET, &site.descriptor)?;
-        self.call_sites.insert(key, target.clone());
-        Ok(Some(target))
+        // If another thread has linked it meanwhile, that stands.
+        Ok(Some(self.call_sites.entry(key).or_insert(target).clone()))
+    }
+
+    /// 5.4.3.5 and 5.4.3.6, as the support library has them.
+    pub(crate) fn resolve_dynamic(&mut self, class: ClassId, index: u16) -> Result<Value> {
+        let file = self.file_of(class)?;
+        let kind = match file.constant(index) {
+            Constant::Dynamic(..) => Bootstrap::read(file, index)?.descriptor,
+            _ => conversion::OBJECT.into(),
+        };
+        let (name, result) =
+            if conversion::is_primitive(&kind) { ("number", "J") } else { ("reference", conversion::OBJECT) };
+        let arguments = [self.mirror(class)?.into(), i32::from(index).into()];
+        let descriptor = format!("(Ljava/lang/Class;I){result}");
+        let value = self.call_named("cezve/library/handles/DynamicConstants", name, &descriptor, &arguments)?;
+        Ok(value.bits().map_or(value, |bits| Value::from_bits(bits, kind.as_bytes()[0])))
     }
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 /// What a slot counts for against the stack's limit.
 const SLOT_BYTES: usize = 8;
 /// Each call from Rust takes some of the host's stack.
-const MAX_UPCALLS: usize = 200;
+const MAX_UPCALLS: usize = 2000;
 
 impl Vm<'_> {
     fn push_frame(&mut self, method: Rc<Method>, mut locals: Vec<Value>) -> Result {
@@ -25,36 +25,51 @@ impl Vm<'_> {
         };
         let stack = Vec::with_capacity(method.code.max_stack.into());
         let frame = Frame { method, pc: 0, locals, stack, cursor: 0, monitor };
-        let is_too_deep = |limit: usize| (self.stack_slots + frame.size()) * SLOT_BYTES > limit;
+        let stack_bytes = self.thread().stack_bytes;
+        let is_too_deep = |limit: usize| (self.context.stack_slots + frame.size()) * SLOT_BYTES > limit;
         if !self.is_exhausted
             && self.is_booted
-            && (self.options.stack_bytes.is_some_and(is_too_deep) || self.upcalls > MAX_UPCALLS)
+            && (stack_bytes.is_some_and(is_too_deep) || self.context.upcalls > MAX_UPCALLS)
         {
             return Err(self.exhausted(Exhaustion::Stack));
         }
-        monitor.into_iter().for_each(|object| self.heap[object].entries += 1);
-        self.stack_slots += frame.size();
-        self.frames.push(frame);
+        if let Some(object) = monitor {
+            self.pinning(&frame.locals, |vm| vm.enter_monitor(object))?;
+        }
+        self.context.stack_slots += frame.size();
+        self.context.frames.push(frame);
         Ok(())
     }
 
     pub(crate) fn pop_frame(&mut self) -> Result {
-        let frame = self.frames.pop().expect("there is a frame to leave");
-        self.stack_slots -= frame.size();
+        let frame = self.context.frames.pop().expect("there is a frame to leave");
+        self.context.stack_slots -= frame.size();
         frame.monitor.map_or(Ok(()), |object| self.exit_monitor(object))
+    }
+
+    /// A method, or the support library's that stands in for it.
+    fn implementation(&mut self, method: Rc<Method>) -> Result<Rc<Method>> {
+        let Some((which, known)) = &method.substitute else { return Ok(method) };
+        if let Some(substitute) = known.get() {
+            return Ok(substitute.clone());
+        }
+        let [class, name, descriptor] = &self.options.substitutes[*which].1;
+        let substitute = self.load(class).and_then(|class| self.require_method(class, name, descriptor))?;
+        Ok(known.get_or_init(|| substitute).clone())
     }
 
     /// Runs a method to its end, with one value for each argument.
     pub(crate) fn call(&mut self, method: Rc<Method>, arguments: &[Value]) -> Result<Option<Value>> {
+        let method = self.implementation(method)?;
         if method.is_native {
             return self.pinning(arguments, |vm| vm.call_native(&method, arguments));
         }
         let slots = arguments
             .iter()
             .flat_map(|&value| [value].into_iter().chain(value.takes_two_slots().then_some(Value::Unusable)));
-        self.upcalls += 1;
+        self.context.upcalls += 1;
         let result = self.push_frame(method, slots.collect()).and_then(|()| self.interpret());
-        self.upcalls -= 1;
+        self.context.upcalls -= 1;
         result
     }
 
@@ -92,6 +107,10 @@ impl Vm<'_> {
 
     fn choose_method(&mut self, opcode: Opcode, current: ClassId, index: u16) -> Result<Rc<Method>> {
         let (resolved, named) = self.resolve_method(current, index)?;
+        // A polymorphic call has resolved to a static method that takes the receiver.
+        if opcode == invokevirtual && self.classes[resolved.class].is_generated {
+            return Ok(resolved);
+        }
         if resolved.is(STATIC) != (opcode == invokestatic) {
             let wanted = if resolved.is(STATIC) { "instance not static" } else { "static" };
             return Err(self.incompatible(format!("Expected {wanted} method {}", self.describe_method(&resolved))));
@@ -123,7 +142,9 @@ impl Vm<'_> {
             invokedynamic => self.link_call_site(current, index)?,
             _ => Some(self.choose_method(opcode, current, index)?),
         };
+        self.offer_switch()?;
         let Some(method) = method else { return Ok(Effect::Next) };
+        let method = self.implementation(method)?;
         let frame = self.frame();
         let mut arguments = frame.stack.split_off(frame.below(method.argument_slots)?);
         if !method.is_native {

@@ -6,7 +6,7 @@ mod invocation;
 mod objects;
 mod slots;
 
-use crate::{Abrupt, Frame, Halt, Place, Result, Value, View, Vm, malformed};
+use crate::{Abrupt, Frame, Halt, Intervention, Place, Result, Value, View, Vm, malformed};
 use cezve_classfile::Opcode;
 
 /// What an instruction leaves for the main loop to do.
@@ -20,7 +20,7 @@ enum Effect {
 
 impl Vm<'_> {
     pub(crate) fn frame(&mut self) -> &mut Frame {
-        self.frames.last_mut().expect("instructions run in a frame")
+        self.context.frames.last_mut().expect("instructions run in a frame")
     }
 
     fn execute(&mut self) -> Result<Effect> {
@@ -31,7 +31,7 @@ impl Vm<'_> {
         let opcode = Opcode::from_byte(byte).ok_or_else(|| malformed(format!("opcode {byte}")))?;
         let is_among = |first: Opcode, last: Opcode| (first as u8..=last as u8).contains(&byte);
         match opcode {
-            ldc | ldc_w | ldc2_w => self.load_constant(opcode)?,
+            ldc | ldc_w | ldc2_w => self.load_constant(opcode).and_then(|()| self.offer_switch())?,
             iinc | wide => slots::execute(frame, opcode)?,
             idiv | irem | ldiv | lrem => self.divide(opcode)?,
             _ if is_among(iaload, saload) => self.load_element()?,
@@ -50,7 +50,7 @@ impl Vm<'_> {
         Ok(Effect::Next)
     }
 
-    fn announce(&mut self, written: Option<Place>) -> Result {
+    fn announce(&mut self, mut written: Option<Place>) -> Result {
         self.totals.bytecodes += 1;
         if !self.is_booted {
             return Ok(());
@@ -58,14 +58,36 @@ impl Vm<'_> {
         if self.options.max_bytecodes.is_some_and(|most| self.totals.bytecodes > most) {
             return Err(Halt::OutOfBytecodes.into());
         }
-        let frame = self.frames.last().expect("instructions run in a frame");
-        let view = View { frame, classes: &self.classes, heap: &self.heap, written: written.as_ref() };
-        self.environment.before_instruction(&view)?.map_or(Ok(()), |what| Err(self.exhausted(what)))
+        self.end_turn_if_due()?;
+        loop {
+            let intervention = self.environment.borrow_mut().before_instruction(&self.view(written.as_ref()))?;
+            match intervention {
+                None => return Ok(()),
+                Some(Intervention::Exhaustion(what)) => return Err(self.exhausted(what)),
+                Some(Intervention::Switch(next)) => self.switch_to(next)?,
+            }
+            // Another thread may have written there since.
+            written = None;
+        }
+    }
+
+    fn view<'b>(&'b self, written: Option<&'b Place>) -> View<'b> {
+        let frame = self.context.frames.last().expect("instructions run in a frame");
+        View { frame, classes: &self.classes, heap: &self.heap, written }
+    }
+
+    /// Lets the environment switch threads between an instruction's linking and what other threads can see of it.
+    fn offer_switch(&mut self) -> Result {
+        while self.threads.alive.len() > 1 {
+            let Some(next) = self.environment.borrow_mut().after_linking(&self.view(None))? else { break };
+            self.switch_to(next)?;
+        }
+        Ok(())
     }
 
     /// Runs until the newest frame returns or throws.
     pub(crate) fn interpret(&mut self) -> Result<Option<Value>> {
-        let floor = self.frames.len() - 1;
+        let floor = self.context.frames.len() - 1;
         let mut written = None;
         loop {
             let effect = self.announce(written.take()).and_then(|()| self.execute()).and_then(|effect| match effect {
@@ -74,7 +96,7 @@ impl Vm<'_> {
             });
             match effect {
                 Ok(Effect::Entered) => continue,
-                Ok(Effect::Returned(result)) if self.frames.len() == floor => return Ok(result),
+                Ok(Effect::Returned(result)) if self.context.frames.len() == floor => return Ok(result),
                 Ok(Effect::Returned(result)) => result.into_iter().for_each(|value| self.frame().push(value)),
                 Ok(Effect::Wrote(place)) => written = Some(place),
                 Ok(Effect::Next) => {}

@@ -35,6 +35,7 @@ impl Vm<'_> {
         if field.is_static() {
             self.initialise(field.class)?;
         }
+        self.offer_switch()?;
         let stored = matches!(opcode, putstatic | putfield).then(|| self.frame().pop_value()).transpose()?;
         let stored = stored.map(|value| value.narrowed(field.letter()));
         let object = (!field.is_static()).then(|| self.pop_object()).transpose()?;
@@ -80,6 +81,7 @@ impl Vm<'_> {
     }
 
     pub(super) fn store_element(&mut self) -> Result<Place> {
+        self.offer_switch()?;
         let (value, (array, index)) = (self.frame().pop_value()?, self.pop_element()?);
         if let (Ok(Some(object)), Some(component)) = (value.try_into(), self.classes[self.heap[array].class].component)
         {
@@ -92,30 +94,24 @@ impl Vm<'_> {
         Ok(Place::Element(array, index))
     }
 
+    fn home_of(&self, class: ClassId) -> String {
+        let loader = self.classes.loader_of(class).and_then(|loader| self.field_named(loader, "nameAndId").ok());
+        match loader.and_then(|name| self.text(name.to::<Option<Reference>>().ok()??).ok()) {
+            Some(name) => format!("unnamed module of loader {name}"),
+            None => {
+                format!("module {} of loader 'bootstrap'", self.classes[class].module.as_deref().unwrap_or_default())
+            }
+        }
+    }
+
     fn failed_cast(&mut self, from: ClassId, to: ClassId) -> Abrupt {
-        let [(from, home), (to, other_home)] = [from, to].map(|class| {
-            let module =
-                self.classes[class].module.as_ref().map(|module| format!("module {module} of loader 'bootstrap'"));
-            (self.classes[class].java_name(), module.unwrap_or("unnamed module of loader 'app'".into()))
-        });
+        let [(from, home), (to, other_home)] =
+            [from, to].map(|class| (self.classes[class].java_name(), self.home_of(class)));
         let homes = match home == other_home {
             true => format!("{from} and {to} are in {home}"),
             false => format!("{from} is in {home}; {to} is in {other_home}"),
         };
         self.throw("java/lang/ClassCastException", format!("class {from} cannot be cast to class {to} ({homes})"))
-    }
-
-    pub(crate) fn require_owner(&mut self, object: Reference) -> Result {
-        match self.heap[object].entries {
-            0 => Err(self.throw("java/lang/IllegalMonitorStateException", "current thread is not owner")),
-            _ => Ok(()),
-        }
-    }
-
-    pub(super) fn exit_monitor(&mut self, object: Reference) -> Result {
-        self.require_owner(object)?;
-        self.heap[object].entries -= 1;
-        Ok(())
     }
 
     fn create(&mut self, opcode: Opcode) -> Result<Reference> {
@@ -152,8 +148,8 @@ impl Vm<'_> {
                 self.frame().push(length as i32);
             }
             athrow => return Err(Abrupt::Throw(self.pop_object()?)),
-            monitorenter => self.pop_object().map(|object| self.heap[object].entries += 1)?,
-            monitorexit => self.pop_object().and_then(|object| self.exit_monitor(object))?,
+            monitorenter => return self.pop_object().and_then(|object| self.enter_monitor(object)),
+            monitorexit => return self.pop_object().and_then(|object| self.exit_monitor(object)),
             _ => {
                 let ((from, index), reference) = (self.fetch_constant()?, self.frame().pop::<Option<Reference>>()?);
                 // Null needs no resolution.
@@ -166,6 +162,6 @@ impl Vm<'_> {
                 }
             }
         }
-        Ok(())
+        self.offer_switch()
     }
 }

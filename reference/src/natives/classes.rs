@@ -18,18 +18,6 @@ impl Vm<'_> {
         text.map(|text| self.string(&text)).transpose()
     }
 
-    fn for_name(&mut self, name: Reference, initialise: bool) -> Result<Reference> {
-        let name = self.text(name)?;
-        let found = if name.contains('/') { None } else { self.find(&name.replace('.', "/"))? };
-        let Some(class) = found.filter(|&class| self.classes[class].primitive.is_none()) else {
-            return Err(self.throw("java/lang/ClassNotFoundException", name));
-        };
-        if initialise {
-            self.initialise(class)?;
-        }
-        self.mirror(class)
-    }
-
     fn enclosing_method(&mut self, class: ClassId) -> Result<Option<Reference>> {
         let Some(file) = &self.classes[class].file else { return Ok(None) };
         let [outer, method] = shorts(file.attribute(&file.attributes, "EnclosingMethod").unwrap_or_default())[..]
@@ -50,8 +38,9 @@ impl Vm<'_> {
     fn enum_constants(&mut self, mirror: Reference, class: ClassId) -> Result<Value> {
         let is_enum = self.call_named("java/lang/Class", "isEnum", "()Z", &[mirror.into()])? != Int(0);
         if is_enum && self.field_named(mirror, "enumConstants")? == Object(None) {
-            let name = self.classes[class].name.clone();
-            let constants = self.call_named(&name, "values", &format!("()[L{name};"), &[])?;
+            self.initialise(class)?;
+            let values = self.require_method(class, "values", &format!("()[L{};", self.classes[class].name))?;
+            let constants = self.call(values, &[])?.unwrap_or(Object(None));
             self.set_field_named(mirror, "enumConstants", constants)?;
         }
         self.field_named(mirror, "enumConstants")
@@ -59,9 +48,7 @@ impl Vm<'_> {
 
     pub(super) fn class_native(&mut self, name: &str, arguments: &[Value]) -> Outcome {
         let (this, rest) = match (name, arguments) {
-            ("forName0", &[Object(name), Int(initialise), ..]) => {
-                return self.non_null(name).and_then(|name| give(self.for_name(name, initialise != 0)?));
-            }
+            ("desiredAssertionStatus0", &[Object(None)]) => return give(self.options.assertions),
             ("getPrimitiveClass", &[Object(Some(name))]) => {
                 let name = self.text(name)?;
                 let class = PRIMITIVES

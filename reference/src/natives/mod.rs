@@ -2,9 +2,10 @@
 
 mod arrays;
 mod classes;
-mod console;
 mod objects;
+mod support;
 mod system;
+mod threads;
 mod r#unsafe;
 
 use crate::{Method, Result, Value, Vm};
@@ -38,11 +39,15 @@ impl Vm<'_> {
             _ if class.module.is_none() => None,
             _ if matches!(name, "registerNatives" | "initIDs") => Some(None),
             "Class" => self.class_native(name, arguments)?,
-            "Unsafe" => self.unsafe_native(name, arguments)?,
+            "Unsafe" if name != "unpark" => self.unsafe_native(name, arguments)?,
             "Array" => self.array_native(name, arguments)?,
             "System" if name == "arraycopy" => self.array_native(name, arguments)?,
-            "FileInputStream" | "FileOutputStream" | "FileDescriptor" => self.console_native(name, arguments)?,
-            "Thread" => self.thread_native(name, arguments)?,
+            "Object" if name.starts_with("notify") => self.thread_native(name, arguments)?,
+            "Thread" | "Unsafe" => self.thread_native(name, arguments)?,
+            "Vm" => match self.support_native(name, arguments)? {
+                None => self.thread_native(name, arguments)?,
+                known => known,
+            },
             owner => match self.object_native(owner, name, arguments)? {
                 None => self.system_native(owner, name, arguments)?,
                 known => known,

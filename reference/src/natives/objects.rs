@@ -4,29 +4,43 @@ use super::{DONE, Outcome, UNKNOWN, give};
 use crate::Value::{self, Double, Float, Int, Long, Reference as Object};
 use crate::heap::Hidden;
 use crate::value::NULL;
-use crate::{Frame, Reading, Reference, Result, Vm};
+use crate::{ClassId, Frame, Reading, Reference, Result, Vm};
 
 const MAX_TRACE_DEPTH: usize = 1024;
+const HASH_MASK: u32 = (1 << 30) - 1;
 
 impl Vm<'_> {
-    fn identity_hash(&mut self, object: Reference) -> Result<i32> {
-        self.heap.hashes = self.heap.hashes.wrapping_add(0x61c8_8647);
-        let fresh = self.reading(Reading::IdentityHash, (self.heap.hashes & i32::MAX).into())? as i32;
-        Ok(*self.heap[object].hash.get_or_insert(fresh))
+    /// It has the chip's generator, so that the objects hashed during booting, which is not replayed, agree.
+    fn identity_hash(&mut self, object: Reference) -> i32 {
+        let hashes = self.heap.hashes.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        let fresh = self.reading(Reading::IdentityHash, ((hashes ^ hashes >> 15) & HASH_MASK).into()) as i32;
+        if self.heap[object].hash.is_none() {
+            self.heap.hashes = hashes;
+        }
+        *self.heap[object].hash.get_or_insert(fresh)
     }
 
-    /// The newest first.
-    pub(super) fn visible_frames(&self) -> impl Iterator<Item = &Frame> {
-        self.frames.iter().rev().filter(|frame| !self.classes[frame.method.class].is_hidden)
+    /// A thread's, the newest first.
+    pub(super) fn visible_frames(&self, thread: Option<usize>) -> impl Iterator<Item = &Frame> {
+        let saved = thread.and_then(|number| self.threads.alive.get(&number)).map(|thread| &thread.saved);
+        let context = if thread == Some(self.threads.running) { Some(&self.context) } else { saved };
+        let frames = context.into_iter().flat_map(|context| context.frames.iter().rev());
+        frames.filter(|frame| !self.classes[frame.method.class].is_generated)
     }
 
-    fn fill_in_stack_trace(&mut self, throwable: Reference) -> Result {
-        let class = self.heap[throwable].class;
+    /// The constructors of the Throwable are left out, if its class is given, and so is the support library.
+    pub(super) fn record_frames(
+        &mut self,
+        throwable: Reference,
+        thread: Option<usize>,
+        class: Option<ClassId>,
+    ) -> Result {
         let is_constructing = |frame: &&Frame| {
             matches!(&*frame.method.name, "<init>" | "fillInStackTrace")
-                && self.classes.is_assignable(class, frame.method.class)
+                && class.is_some_and(|class| self.classes.is_assignable(class, frame.method.class))
         };
-        let frames = self.visible_frames().skip_while(is_constructing).take(MAX_TRACE_DEPTH);
+        let is_shown = |frame: &&Frame| !self.classes[frame.method.class].name.starts_with("cezve/library/");
+        let frames = self.visible_frames(thread).filter(is_shown).skip_while(is_constructing).take(MAX_TRACE_DEPTH);
         let trace: Vec<_> = frames.map(|frame| (frame.method.clone(), frame.pc)).collect();
         self.set_field_named(throwable, "depth", trace.len() as i32)?;
         self.heap[throwable].hidden = Hidden::Backtrace(trace);
@@ -48,6 +62,8 @@ impl Vm<'_> {
                 let string = text.map(|text| self.interned_string(&text)).transpose()?;
                 self.set_field_named(element, field, string)?;
             }
+            self.mirror(method.class)
+                .and_then(|mirror| self.set_field_named(element, "declaringClassObject", mirror))?;
             self.set_field_named(element, "lineNumber", class.line_at(method, *offset).map_or(-1, i32::from))?;
         }
         Ok(())
@@ -62,18 +78,6 @@ impl Vm<'_> {
         Ok(self.heap.add(class, self.heap[original].contents.clone()))
     }
 
-    fn wait(&mut self, object: Reference, milliseconds: i64) -> Result {
-        self.require_owner(object)?;
-        if milliseconds < 0 {
-            return Err(self.throw("java/lang/IllegalArgumentException", "timeout value is negative"));
-        }
-        self.sleep(milliseconds.saturating_mul(1_000_000))?;
-        match milliseconds {
-            0 => Err(self.throw("java/lang/InternalError", "wait() would never return: Cezve runs only one thread")),
-            _ => Ok(()),
-        }
-    }
-
     pub(super) fn object_native(&mut self, owner: &str, name: &str, arguments: &[Value]) -> Outcome {
         match (owner, name, arguments) {
             ("Float", "floatToRawIntBits", &[Float(value)]) => give(value.to_bits() as i32),
@@ -82,19 +86,17 @@ impl Vm<'_> {
             ("Double", "longBitsToDouble", &[Long(bits)]) => give(f64::from_bits(bits as u64)),
             ("Object", "getClass", &[Object(Some(this))]) => give(self.mirror(self.heap[this].class)?),
             ("Object" | "System", "hashCode" | "identityHashCode", &[Object(Some(this))]) => {
-                give(self.identity_hash(this)?)
+                give(self.identity_hash(this))
             }
-            ("System", "identityHashCode", _) => give(self.reading(Reading::IdentityHash, 0)? as i32),
+            ("System", "identityHashCode", _) => give(self.reading(Reading::IdentityHash, 0) as i32),
             ("Object", "clone", &[Object(Some(this))]) => give(self.copy_object(this)?),
-            ("Object", "notify" | "notifyAll", &[Object(Some(this))]) => self.require_owner(this).and(DONE),
-            ("Object", "wait0", &[Object(Some(this)), Long(milliseconds)]) => self.wait(this, milliseconds).and(DONE),
             ("String", "intern", &[Object(Some(this))]) => give(self.intern(this)?),
             // Weak, soft and phantom references are never cleared by the collector.
             ("Reference", "get0", &[Object(Some(this))]) => give(self.field_named(this, "referent")?),
             (_, "refersTo0", &[Object(Some(this)), other]) => give(self.field_named(this, "referent")? == other),
             (_, "clear0", &[Object(Some(this))]) => self.set_field_named(this, "referent", NULL).and(DONE),
             ("Throwable", "fillInStackTrace", &[Object(Some(this)), _]) => {
-                self.fill_in_stack_trace(this).and(give(this))
+                self.record_frames(this, Some(self.threads.running), Some(self.heap[this].class)).and(give(this))
             }
             (_, "initStackTraceElements", &[Object(Some(elements)), Object(Some(trace)), _]) => {
                 self.describe_frames(elements, trace).and(DONE)

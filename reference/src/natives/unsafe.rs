@@ -1,15 +1,22 @@
-//! `jdk.internal.misc.Unsafe`. A field's offset is its slot times `STRIDE`, and an array's elements start at 0.
+//! `jdk.internal.misc.Unsafe`. A field's offset is its slot times `STRIDE`. Statics are in their class's mirror,
+//! from `STATICS` on, and without an object an offset is an address in the memory outside the heap.
 
 use super::{DONE, Outcome, UNKNOWN, give};
 use crate::Value::{self, Int, Long, Reference as Object};
 use crate::class::State;
-use crate::heap::Contents;
+use crate::heap::{Contents, HEADER_BYTES, Hidden};
 use crate::value::size_of_type;
-use crate::{Abrupt, Reference, Vm};
+use crate::{Abrupt, Field, Reference, Vm};
 use cezve_classfile::access::{ABSTRACT, INTERFACE};
 
 /// Wide enough that no two fields share a word, since the library swaps narrow ones a word at a time.
 const STRIDE: usize = 8;
+const STATICS: usize = 1 << 20;
+const MOST_NATIVE_BYTES: usize = 1 << 30;
+
+pub fn field_offset(field: &Field) -> i64 {
+    (field.slot * STRIDE + if field.is_static() { STATICS } else { 0 }) as i64
+}
 
 /// An accessor's verb and the descriptor of its type: `getIntVolatile` is `get` and `I`.
 fn parse_accessor(name: &str) -> Option<(&str, u8)> {
@@ -26,41 +33,69 @@ fn reinterpret(value: Value, letter: u8) -> Value {
 }
 
 impl Vm<'_> {
-    fn unsafe_get(&self, base: Option<Reference>, offset: usize, letter: u8) -> Value {
-        let Some(object) = base.map(|base| &self.heap[base]) else { return self.next_thread_id.into() };
-        match object.contents {
-            Contents::Fields(_) => reinterpret(object.get(offset / STRIDE), letter),
-            Contents::References(_) => object.get(offset / size_of_type(b'L')),
-            Contents::Primitives(..) => object.read_bytes(offset, letter),
+    /// The bytes from an offset on, in an array of primitives or outside the heap.
+    fn raw(&mut self, base: Option<Reference>, offset: i64) -> &mut [u8] {
+        match base {
+            Some(array) => &mut self.heap[array].bytes_mut()[offset as usize - HEADER_BYTES..],
+            None => &mut self.heap.native[offset as usize..],
         }
     }
 
-    fn unsafe_put(&mut self, base: Option<Reference>, offset: usize, letter: u8, value: Value) {
-        let Some(object) = base.map(|base| &mut self.heap[base]) else {
-            self.next_thread_id = value.bits().unwrap_or(0) as i64;
-            return;
-        };
-        match object.contents {
-            Contents::Fields(_) => {
-                let own_letter = self.classes[object.class].instance_fields[offset / STRIDE].letter();
-                object.set(offset / STRIDE, reinterpret(value, own_letter));
+    /// Reads a variable, and replaces it by what `change` makes of that, if anything.
+    fn update(
+        &mut self,
+        base: Option<Reference>,
+        offset: i64,
+        letter: u8,
+        change: impl Fn(Value) -> Option<Value>,
+    ) -> Value {
+        let object = base.map(|base| &mut self.heap[base]);
+        let Some(object) = object.filter(|object| !matches!(object.contents, Contents::Primitives(..))) else {
+            let (size, rest) = (size_of_type(letter), self.raw(base, offset));
+            // The library swaps a narrow element within its word, which may reach past an array's end.
+            let (length, mut bits) = (size.min(rest.len()), [0; 8]);
+            bits[..length].copy_from_slice(&rest[..length]);
+            let found = Value::from_bits(u64::from_le_bytes(bits), letter);
+            if let Some(bits) = change(found).and_then(Value::bits) {
+                rest[..length].copy_from_slice(&bits.to_le_bytes()[..length]);
             }
-            Contents::References(_) => object.set(offset / size_of_type(b'L'), value),
-            Contents::Primitives(..) => object.write_bytes(offset, letter, value),
-        }
+            return found;
+        };
+        let offset = offset as usize;
+        let mut statics;
+        let (variable, own_letter) = match (&mut object.contents, &object.hidden) {
+            (Contents::References(elements), _) => {
+                let element = &mut elements[(offset - HEADER_BYTES) / size_of_type(b'L')];
+                let found = Object(*element);
+                *element = change(found).unwrap_or(found).try_into().unwrap_or(None);
+                return found;
+            }
+            (_, &Hidden::Mirrors(class)) if offset >= STATICS => {
+                let (class, slot) = (&self.classes[class], (offset - STATICS) / STRIDE);
+                let field = class.fields.iter().find(|field| field.is_static() && field.slot == slot);
+                statics = class.statics.borrow_mut();
+                (&mut statics[slot], field.map_or(letter, |field| field.letter()))
+            }
+            (Contents::Fields(fields), _) => {
+                (&mut fields[offset / STRIDE], self.classes[object.class].instance_fields[offset / STRIDE].letter())
+            }
+            (Contents::Primitives(..), _) => unreachable!("those are bytes"),
+        };
+        let found = reinterpret(*variable, letter);
+        *variable = change(found).map_or(*variable, |value| reinterpret(value, own_letter));
+        found
     }
 
     fn access(&mut self, (verb, letter): (&str, u8), arguments: &[Value]) -> Outcome {
         let &[_, Object(base), Long(offset), ref values @ ..] = arguments else { return UNKNOWN };
-        let found = self.unsafe_get(base, offset as usize, letter);
         match (verb, values) {
-            ("get", []) => give(found),
+            ("get", []) => give(self.update(base, offset, letter, |_| None)),
             ("put", &[value]) => {
-                self.unsafe_put(base, offset as usize, letter, value);
+                self.update(base, offset, letter, |_| Some(value));
                 DONE
             }
             (_, &[expected, value]) => {
-                self.unsafe_put(base, offset as usize, letter, if found == expected { value } else { found });
+                let found = self.update(base, offset, letter, |found| (found == expected).then_some(value));
                 give(if verb == "compareAndSet" { (found == expected).into() } else { found })
             }
             _ => UNKNOWN,
@@ -72,8 +107,16 @@ impl Vm<'_> {
             return self.access(accessor, arguments);
         }
         match (name, &arguments[1..]) {
-            ("fullFence", _) => DONE,
-            ("arrayBaseOffset0", _) => give(0),
+            // Memory outside the heap is never used again.
+            ("fullFence" | "freeMemory0", _) => DONE,
+            ("allocateMemory0", &[Long(bytes)]) => match self.heap.native.len().max(STRIDE) {
+                address if bytes as usize > MOST_NATIVE_BYTES - address => give(0_i64),
+                address => {
+                    self.heap.native.resize(address + (bytes as usize).next_multiple_of(STRIDE), 0);
+                    give(address as i64)
+                }
+            },
+            ("arrayBaseOffset0", _) => give(HEADER_BYTES as i32),
             ("arrayIndexScale0", &[mirror]) => {
                 let class = self.mirrored(mirror)?;
                 give(self.classes.element_letter(class).map_or(0, size_of_type) as i32)
@@ -81,17 +124,17 @@ impl Vm<'_> {
             ("objectFieldOffset1" | "knownObjectFieldOffset0", &[mirror, Object(Some(name))]) => {
                 let (class, name) = (self.mirrored(mirror)?, self.text(name)?);
                 match self.classes[class].fields.iter().find(|field| field.name == name && !field.is_static()) {
-                    Some(field) => give((field.slot * STRIDE) as i64),
+                    Some(field) => give(field_offset(field)),
                     None => Err(self.throw("java/lang/InternalError", name)),
                 }
             }
-            ("copyMemory0", &[Object(Some(from)), Long(start), Object(Some(to)), Long(offset), Long(length)]) => {
-                let bytes = self.heap[from].bytes()[start as usize..][..length as usize].to_vec();
-                self.heap[to].bytes_mut()[offset as usize..][..bytes.len()].copy_from_slice(&bytes);
+            ("copyMemory0", &[Object(from), Long(start), Object(to), Long(offset), Long(length)]) => {
+                let bytes = self.raw(from, start)[..length as usize].to_vec();
+                self.raw(to, offset)[..bytes.len()].copy_from_slice(&bytes);
                 DONE
             }
-            ("setMemory0", &[Object(Some(array)), Long(offset), Long(length), Int(byte)]) => {
-                self.heap[array].bytes_mut()[offset as usize..][..length as usize].fill(byte as u8);
+            ("setMemory0", &[Object(base), Long(offset), Long(length), Int(byte)]) => {
+                self.raw(base, offset)[..length as usize].fill(byte as u8);
                 DONE
             }
             ("shouldBeInitialized0", &[mirror]) => {

@@ -37,6 +37,8 @@ macro_rules! places {
 
 places! {
     classes "Loader.table",
+    user_classes "UserClasses.newest",
+    serial "Klass.serial",
     class_name "Klass.name",
     module "Klass.module",
     fields "Klass.fields",
@@ -59,7 +61,7 @@ pub struct Records {
     class_names: HashMap<u32, Rc<str>>,
     /// By the class's address.
     methods: HashMap<u32, Vec<Rc<ChipMethod>>>,
-    fields: HashMap<[String; 3], u32>,
+    fields: HashMap<(u32, [String; 3]), u32>,
 }
 
 fn text(chip: &Shadow, field: u32) -> String {
@@ -120,14 +122,18 @@ impl Records {
         known.last().cloned()
     }
 
-    /// An instance field's offset, or a static's pool index, by its class, name and descriptor.
-    pub fn field(&mut self, chip: &Shadow, key: [&str; 3]) -> Option<u32> {
-        let (at, owned) = (&self.at, key.map(String::from));
+    /// An instance field's offset, or a static's pool index, by its class, name and descriptor. The serial
+    /// number tells apart the classes of the program's own loaders.
+    pub fn field(&mut self, chip: &Shadow, serial: u32, key: [&str; 3]) -> Option<u32> {
+        let (at, owned) = (&self.at, (serial, key.map(String::from)));
         if let Some(&place) = self.fields.get(&owned) {
             return Some(place);
         }
-        let mut classes = elements(chip, chip.word(at.classes)).flat_map(|bucket| list(chip, bucket, at.next_class));
-        let class = classes.find(|class| text(chip, class + at.class_name) == key[0])?;
+        let mut classes = elements(chip, chip.word(at.classes))
+            .chain([chip.word(at.user_classes)])
+            .flat_map(|first| list(chip, first, at.next_class));
+        let class = classes
+            .find(|class| chip.word(class + at.serial) == serial && text(chip, class + at.class_name) == key[0])?;
         let is_wanted = |field: &u32| {
             text(chip, field + at.field_name) == key[1] && text(chip, field + at.field_descriptor) == key[2]
         };
@@ -142,8 +148,8 @@ impl Records {
 
     /// A String's characters.
     pub fn characters(&mut self, chip: &Shadow, string: u32) -> Option<Vec<u16>> {
-        let value = chip.word(string + self.field(chip, ["java/lang/String", "value", "[B"])?);
-        let is_latin1 = chip.number(string + self.field(chip, ["java/lang/String", "coder", "B"])?, 1) == 0;
+        let value = chip.word(string + self.field(chip, 0, ["java/lang/String", "value", "[B"])?);
+        let is_latin1 = chip.number(string + self.field(chip, 0, ["java/lang/String", "coder", "B"])?, 1) == 0;
         let bytes =
             (value != 0).then(|| chip.bytes(value.wrapping_add(ARRAY_ELEMENTS), Records::length(chip, value)))?;
         Some(match is_latin1 {

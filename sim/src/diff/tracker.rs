@@ -1,4 +1,4 @@
-//! Follows the chip from one bytecode of the application to the next, and notes what happens in between that
+//! Follows the chip from one bytecode of the application or switch of threads to the next, and notes what happens in between that
 //! another JVM might do differently.
 
 use super::records::{ChipMethod, Records};
@@ -23,14 +23,18 @@ enum Watch {
     Exhaustion(Exhaustion),
     /// It takes an object's address during a collection, and returns the new one.
     Destination,
+    /// It takes the number of the thread that runs next.
+    Switch,
 }
 
-const WATCHES: [(&str, Watch); 8] = [
+const WATCHES: [(&str, Watch); 10] = [
     ("@IdentityHash", Watch::Reading(Reading::IdentityHash)),
     ("@NanoTime", Watch::Reading(Reading::NanoTime)),
     ("@CurrentTimeMillis", Watch::Reading(Reading::CurrentTimeMillis)),
     ("@TotalMemory", Watch::Reading(Reading::TotalMemory)),
     ("@FreeMemory", Watch::Reading(Reading::FreeMemory)),
+    ("@ThreadStarted", Watch::Reading(Reading::ThreadStarted)),
+    ("@Switch", Watch::Switch),
     ("@StackExhausted", Watch::Exhaustion(Exhaustion::Stack)),
     ("@HeapExhausted", Watch::Exhaustion(Exhaustion::Heap)),
     ("@Destination", Watch::Destination),
@@ -46,7 +50,22 @@ pub struct Step {
     pub cycle: u64,
 }
 
-/// Where the stack or heap ran out: at the last of some executions of a bytecode since the last step.
+/// Where the alarm stopped a thread: at a bytecode that had been started so many times since the last stop.
+pub struct Interruption {
+    pub method: Rc<ChipMethod>,
+    pub offset: usize,
+    pub executions: u32,
+    /// The last of those had been linked, and was about to be tried again.
+    pub is_linked: bool,
+}
+
+pub enum Stop {
+    Step(Step),
+    /// To the thread with a number. Without an interruption, the last one blocked, yielded or ended.
+    Switch(usize, Option<Interruption>),
+}
+
+/// Where the stack or heap ran out: at the last of some executions of a bytecode since the last stop.
 pub struct Failure {
     pub what: Exhaustion,
     pub method: Rc<ChipMethod>,
@@ -54,7 +73,7 @@ pub struct Failure {
     pub executions: u64,
 }
 
-/// What happened on the way to a step.
+/// What happened on the way to a stop.
 #[derive(Default)]
 pub struct Interlude {
     pub readings: VecDeque<(Reading, i64)>,
@@ -78,10 +97,17 @@ pub struct Tracker<'a> {
     is_collecting: bool,
     /// By routine: whether it calls or allocates, and so may run out of stack or heap.
     may_fail: Vec<bool>,
-    /// For such bytecodes since the last step, by the address after each: its own, and how often it started.
+    /// For such bytecodes since the last stop, by the address after each: its own, and how often it started.
     executions: HashMap<u32, (u32, u64)>,
-    /// The frames and addresses of groups that the firmware is preparing for another try.
+    /// By address: the number of the stop after which a bytecode last started, and how often it has since.
+    starts: Vec<[u32; 2]>,
+    stops: u32,
+    /// The depths and addresses of groups that the firmware is preparing for another try.
     retries: Vec<(u32, u32)>,
+    thread: usize,
+    /// The same for the threads that are not running.
+    suspended_retries: HashMap<usize, Vec<(u32, u32)>>,
+    interruption: Option<Interruption>,
     method: Option<Rc<ChipMethod>>,
     has_entered: bool,
 }
@@ -96,6 +122,11 @@ impl<'a> Tracker<'a> {
         let records = Records::new(&machine.symbols)?;
         let (interlude, calls, is_collecting, executions, retries, method, has_entered) = Default::default();
         Ok(Tracker {
+            starts: vec![[0; 2]; machine.config.memory_bytes() as usize],
+            stops: 1,
+            thread: 0,
+            suspended_retries: HashMap::new(),
+            interruption: None,
             chip,
             records,
             interlude,
@@ -134,7 +165,7 @@ impl<'a> Tracker<'a> {
         }
     }
 
-    fn watch_firmware(&mut self, group: &Retirement, has_entered: bool) {
+    fn watch_firmware(&mut self, group: &Retirement, has_entered: bool) -> Option<Stop> {
         let frame = self.chip.frame;
         let entered = has_entered.then(|| self.watches.iter().find(|watch| watch.0 == group.pc)).flatten();
         match entered.map(|watch| watch.1) {
@@ -142,9 +173,17 @@ impl<'a> Tracker<'a> {
                 let failure = self.locate_failure(what);
                 self.interlude.failures.extend(failure);
             }
+            Some(Watch::Switch) => {
+                let last = std::mem::replace(&mut self.thread, self.chip.local(0).value as usize);
+                self.suspended_retries.insert(last, std::mem::take(&mut self.retries));
+                self.retries = self.suspended_retries.remove(&self.thread).unwrap_or_default();
+                self.forget_executions();
+                return Some(Stop::Switch(self.thread, self.interruption.take()));
+            }
             Some(watch) => self.calls.push(Call { watch, frame, argument: self.chip.local(0).value }),
             None => {}
         }
+        None
     }
 
     /// Collects the result of a watched call that has just returned.
@@ -160,34 +199,79 @@ impl<'a> Tracker<'a> {
         }
     }
 
+    fn forget_executions(&mut self) {
+        self.stops += 1;
+        if !self.executions.is_empty() {
+            self.executions.clear();
+        }
+    }
+
+    /// How often the bytecode at an address has started since the last stop.
+    fn starts_at(&mut self, pc: u32) -> &mut u32 {
+        let length = self.starts.len();
+        let [stop, count] = &mut self.starts[pc as usize & (length - 1)];
+        if std::mem::replace(stop, self.stops) != self.stops {
+            *count = 0;
+        }
+        count
+    }
+
+    /// A stack may move, but a frame's depth in it stays.
+    fn place_of(&self, group: &Retirement) -> (u32, u32) {
+        (frame_pointer(self.chip.frame).wrapping_sub(self.records.stack_bottom(&self.chip)), group.pc)
+    }
+
     /// Whether a group is not one that the firmware sent back for another try.
     fn is_first_try(&mut self, group: &Retirement) -> bool {
-        let here = (frame_pointer(self.chip.frame), group.pc);
+        let may_retry = matches!(group.fault, Fault::Assist | Fault::StackOverflow)
+            || ROUTINES[usize::from(group.routine)].trap == Some(Trap::Resolve);
+        if self.retries.is_empty() && !may_retry {
+            return true;
+        }
+        let here = self.place_of(group);
         let mut is_first = true;
         while let Some(retry) = self.retries.pop_if(|retry| retry.0 >= here.0) {
             is_first &= retry != here;
         }
-        if group.fault == Fault::Assist || ROUTINES[usize::from(group.routine)].trap == Some(Trap::Resolve) {
+        if may_retry {
             self.retries.push(here);
         }
         is_first
     }
 
-    fn follow(&mut self, group: &Retirement) -> Result<Option<Step>> {
+    fn method_of(&mut self, group: &Retirement) -> Result<Rc<ChipMethod>> {
         if !self.method.as_ref().is_some_and(|method| method.code.contains(&group.pc)) {
             self.method = self.records.method(&self.chip, frame_pointer(self.chip.frame), group.pc);
         }
         let lost = || {
             format!("in cycle {}, the chip runs at {:#x}, which is in no method of its frame", group.cycle, group.pc)
         };
-        let method = self.method.clone().with_context(lost)?;
+        self.method.clone().with_context(lost)
+    }
+
+    fn note_interruption(&mut self, group: &Retirement) -> Result<()> {
+        let (method, executions) = (self.method_of(group)?, *self.starts_at(group.pc));
+        let (offset, is_linked) =
+            ((group.pc - method.code.start) as usize, self.retries.contains(&self.place_of(group)));
+        self.interruption = Some(Interruption { method, offset, executions, is_linked });
+        Ok(())
+    }
+
+    fn follow(&mut self, group: &Retirement) -> Result<Option<Step>> {
+        let method = self.method_of(group)?;
+        self.interruption = None;
         if !self.is_first_try(group) {
             return Ok(None);
         }
         let routine = usize::from(group.routine);
         let pc = group.pc + group.producer.map_or(0, |opcode| OPCODES[usize::from(opcode)].length.into());
-        if method.is_application && !self.executions.is_empty() {
-            self.executions.clear();
+        if method.is_application {
+            self.forget_executions();
+        }
+        // In other phases the library works for the firmware, and never has the reference VM beside it.
+        if self.chip.phase == Phase::Program as u32 {
+            *self.starts_at(group.pc) += 1;
+            *self.starts_at(pc) += u32::from(pc != group.pc && group.fault != Fault::FarSlot);
         }
         if self.may_fail[routine] || group.fault != Fault::None {
             self.executions.entry(pc + u32::from(OPCODES[routine].length)).or_insert((pc, 0)).1 += 1;
@@ -204,8 +288,8 @@ impl<'a> Tracker<'a> {
         }))
     }
 
-    /// Runs the chip to the application's next bytecode, if there is one.
-    pub fn next(&mut self, coverage: &mut Coverage) -> Result<Option<Step>> {
+    /// Runs the chip to the next stop, if there is one.
+    pub fn next(&mut self, coverage: &mut Coverage) -> Result<Option<Stop>> {
         self.interlude.readings.clear();
         self.interlude.failures.clear();
         while let Some(group) = self.chip.next()? {
@@ -215,6 +299,9 @@ impl<'a> Tracker<'a> {
             if self.is_collecting && !was_collecting {
                 self.interlude.moves.push(HashMap::new());
             }
+            if group.fault == Fault::Timer {
+                self.note_interruption(&group)?;
+            }
             let has_entered = self.has_entered;
             // A group that doesn't start, and the routine that recovers, leave a method's entry still to come.
             if group.fault.postpones() || usize::from(group.routine) >= FIRST_FAULT_ROUTINE {
@@ -222,10 +309,12 @@ impl<'a> Tracker<'a> {
                 continue;
             }
             self.has_entered = group.frame != self.chip.frame;
-            if group.pc & FIRMWARE_BIT != 0 {
-                self.watch_firmware(&group, has_entered);
-            } else if let Some(step) = self.follow(&group)? {
-                return Ok(Some(step));
+            let stop = match group.pc & FIRMWARE_BIT {
+                0 => self.follow(&group)?.map(Stop::Step),
+                _ => self.watch_firmware(&group, has_entered),
+            };
+            if stop.is_some() {
+                return Ok(stop);
             }
         }
         Ok(None)

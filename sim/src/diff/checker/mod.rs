@@ -1,22 +1,24 @@
 //! Checks a chip against the reference VM, before every bytecode of the application.
 //!
-//! The reference VM leads. The chip is kept one step ahead of it, so that what may rightly differ is known by
+//! The reference VM leads. The chip is kept one stop ahead of it, so that what may rightly differ is known by
 //! the time that the reference VM needs it.
 
 mod report;
+mod switches;
 
 use super::pairing::Pairs;
 use super::records::ChipMethod;
 use super::shadow::{Shadow, Slot, frame_pointer};
-use super::tracker::{Step, Tracker};
+use super::tracker::{Step, Stop, Tracker};
 use super::{Comparison, output_difference};
 use crate::console::Both;
 use crate::reference::{Follower, run_followed};
+use crate::services::Services;
 use crate::{Captured, Console, Coverage, Ending, EngineKind, Machine, Program, Run};
 use anyhow::Result;
 use cezve_cpu::layout::{ARRAY_ELEMENTS, POOL};
 use cezve_cpu::snake_case;
-use cezve_reference::{Exhaustion, Halt, Method, Place, Reading, Value, View, size_of_type};
+use cezve_reference::{Halt, Intervention, Method, Place, Reading, Value, View, size_of_type};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -28,7 +30,9 @@ struct Checker<'a, 'b> {
     coverage: &'b mut Coverage,
     pairs: Pairs,
     /// The chip's next, with its state before that. Nothing once its run has ended.
-    step: Option<Step>,
+    next: Option<Stop>,
+    /// How often the reference VM has come to the bytecode at which the next stop has its interruption.
+    arrivals: u32,
     /// The folded half of the last step, which has no state of its own on the chip.
     consumer: Option<usize>,
     /// The last two methods that were found to be the same.
@@ -46,9 +50,16 @@ fn is_same_method(view: &View, chip: &ChipMethod) -> bool {
 
 impl Checker<'_, '_> {
     fn advance(&mut self) -> Result<()> {
-        self.step = self.tracker.next(self.coverage)?;
+        (self.next, self.arrivals) = (self.tracker.next(self.coverage)?, 0);
         self.tracker.interlude.moves.drain(..).for_each(|moves| self.pairs.relocate(&moves));
         Ok(())
+    }
+
+    fn advance_or_stop(&mut self) -> Result<(), Halt> {
+        self.advance().map_err(|error| {
+            self.report = Some(Err(error));
+            Halt::Stopped
+        })
     }
 
     fn operands_start(&self, step: &Step) -> u32 {
@@ -73,7 +84,7 @@ impl Checker<'_, '_> {
             }
             Place::Field(_, field) | Place::Static(field) => {
                 let class = &view.classes[field.class];
-                let found = records.field(chip, [&class.name, &field.name, &field.descriptor]);
+                let found = records.field(chip, class.serial, [&class.name, &field.name, &field.descriptor]);
                 match place {
                     Place::Field(object, _) => {
                         (Some(*object), found, field.letter(), view.heap[*object].field(field), Some(field))
@@ -136,8 +147,9 @@ impl Checker<'_, '_> {
                 return Err(self.stop(view, None, "the chip folded a bytecode that doesn't run"));
             }
         } else {
-            let step = match self.step.take() {
-                Some(step) => step,
+            let step = match self.next.take() {
+                Some(Stop::Step(step)) => step,
+                Some(Stop::Switch(..)) => return Err(self.stop(view, None, "only on the chip does the thread block")),
                 None if self.tracker.chip.status.is_none() => return Err(Halt::OutOfBytecodes),
                 None => return Err(self.stop(view, None, "only the reference VM goes on")),
             };
@@ -145,10 +157,7 @@ impl Checker<'_, '_> {
                 return Err(self.stop(view, Some(&step), &difference));
             }
             self.consumer = step.consumer;
-            if let Err(error) = self.advance() {
-                self.report = Some(Err(error));
-                return Err(Halt::Stopped);
-            }
+            self.advance_or_stop()?;
         }
         self.compared += 1;
         if self.history.len() == BYTECODES_OF_CONTEXT {
@@ -160,11 +169,16 @@ impl Checker<'_, '_> {
 }
 
 impl Follower for Checker<'_, '_> {
-    fn before_instruction(&mut self, view: &View) -> Result<Option<Exhaustion>, Halt> {
+    fn before_instruction(&mut self, view: &View) -> Result<Option<Intervention>, Halt> {
         let class = &view.classes[view.frame.method.class];
-        if class.module.is_none() && !class.is_hidden {
+        let is_application = class.module.is_none() && !class.is_generated;
+        if let Some(thread) = self.switch_before(view, is_application)? {
+            return Ok(Some(Intervention::Switch(thread)));
+        }
+        if is_application {
             self.check_application(view)?;
         }
+        self.count_arrival(view);
         let failures = self.tracker.interlude.failures.iter_mut();
         let mut due = None;
         for failure in
@@ -173,7 +187,20 @@ impl Follower for Checker<'_, '_> {
             failure.executions = failure.executions.wrapping_sub(1);
             due = due.or((failure.executions == 0).then_some(failure.what));
         }
-        Ok(due)
+        Ok(due.map(Intervention::Exhaustion))
+    }
+
+    fn after_linking(&mut self, view: &View) -> Result<Option<usize>, Halt> {
+        self.switch_after_linking(view)
+    }
+
+    fn next_thread(&mut self) -> Result<Option<usize>, Halt> {
+        self.switch_on_blocking()
+    }
+
+    fn start(&mut self, services: &mut Services) -> Result<()> {
+        self.tracker.chip.run.mailbox.services.share_files_with(services);
+        self.advance()
     }
 
     fn replay(&mut self, reading: Reading) -> Option<i64> {
@@ -198,26 +225,26 @@ pub fn compare(
         Console { output: Box::new(Both(leader.output, outputs[1].clone())), ..leader },
     )?;
     let tracker = Tracker::new(machine, Shadow::new(machine, run, max_cycles.unwrap_or(u64::MAX)))?;
-    let (pairs, step, consumer, matched, history, compared, report) = Default::default();
+    let (pairs, next, arrivals, consumer, matched, history, compared, report) = Default::default();
     let mut checker = Checker {
         name: snake_case(engine),
         tracker,
         coverage,
         pairs,
-        step,
+        next,
+        arrivals,
         consumer,
         matched,
         history,
         compared,
         report,
     };
-    checker.advance()?;
     let console = Console { output: Box::new(outputs[0].clone()), ..follower };
     // No bytecode takes under half a cycle, but the reference VM has no zygote to spare it some.
     let max_bytecodes = max_cycles.map(|cycles| cycles.saturating_mul(2).saturating_add(10_000_000));
     let (halt, _) = run_followed(&machine.jdk, program, console, max_bytecodes, Some(&mut checker))?;
 
-    let Checker { name, tracker, coverage, step, compared, report, .. } = checker;
+    let Checker { name, tracker, coverage, next, compared, report, .. } = checker;
     let (stats, status) = (tracker.chip.run.stats(), tracker.chip.status);
     coverage.record_stalls(&stats);
     let agreed = |ending| {
@@ -226,10 +253,13 @@ pub fn compare(
             ending,
         )
     };
-    let difference = match (report.transpose()?, halt, step) {
+    let difference = match (report.transpose()?, halt, next) {
         (Some(report), ..) => return Ok(Comparison::Diverged(report)),
         (_, Halt::Malformed(what), _) => anyhow::bail!("the reference VM met code that would not verify: {what}"),
-        (_, _, Some(step)) => format!(
+        (_, Halt::Unrunnable(thread), _) => format!("{name} runs thread {thread}, which has not been woken"),
+        (_, _, Some(Stop::Switch(thread, _))) => format!("only {name} goes on, with thread {thread}"),
+        (_, Halt::Stopped, Some(Stop::Step(_))) => "only on the reference VM does the thread block".into(),
+        (_, _, Some(Stop::Step(step))) => format!(
             "only {name} goes on, in {}.{} at {}",
             step.method.class.replace('/', "."),
             step.method.name,

@@ -45,7 +45,7 @@ impl Checker<'_, '_> {
 
     /// Notes the report, and gives the reason for the reference VM to stop.
     pub(super) fn stop(&mut self, view: &View, step: Option<&Step>, difference: &str) -> Halt {
-        let chip = step.map_or("the run has ended".into(), |step| self.chip_state(view, step));
+        let chip = step.map_or("at no bytecode of this thread".into(), |step| self.chip_state(view, step));
         let cycle = step.map_or_else(|| self.tracker.chip.run.stats().cycles, |step| step.cycle);
         let before: String =
             self.history.iter().map(|(method, offset)| format!("\n    {}", locate(view, method, *offset))).collect();

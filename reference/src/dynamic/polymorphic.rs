@@ -1,0 +1,73 @@
+//! Signature-polymorphic calls (2.9.3), which the support library carries out.
+
+use super::conversion::{OBJECT, is_primitive, prefix, slots};
+use super::{TARGET, Writer};
+use crate::{ClassId, Method, Result, Vm};
+use cezve_classfile::access::{NATIVE, STATIC};
+use cezve_classfile::descriptor::split;
+use std::rc::Rc;
+
+const SITE: &str = "cezve/library/handles/HandleSite";
+/// How many a site takes, each as a reference and a long.
+const ARGUMENTS: usize = 4;
+
+fn to_bits(kind: &str) -> &'static str {
+    match kind {
+        "J" => "nop",
+        "F" => "invokestatic java/lang/Float floatToRawIntBits (F)I | i2l",
+        "D" => "invokestatic java/lang/Double doubleToRawLongBits (D)J",
+        _ => "i2l",
+    }
+}
+
+fn from_bits(kind: &str) -> &'static str {
+    match kind {
+        "F" => "l2i | invokestatic java/lang/Float intBitsToFloat (I)F",
+        "D" => "invokestatic java/lang/Double longBitsToDouble (J)D",
+        _ if prefix(kind) == "i" => "l2i",
+        _ => "nop",
+    }
+}
+
+impl Vm<'_> {
+    /// The static method that does what a method constant's calls would, if they are polymorphic.
+    pub(crate) fn link_polymorphic(
+        &mut self,
+        caller: ClassId,
+        named: ClassId,
+        name: &str,
+        descriptor: &str,
+    ) -> Result<Option<Rc<Method>>> {
+        let class = &self.classes[named];
+        let is_handle = matches!(&*class.name, "java/lang/invoke/VarHandle" | "java/lang/invoke/MethodHandle");
+        if !is_handle || !class.methods.iter().any(|method| method.name == name && method.is(NATIVE)) {
+            return Ok(None);
+        }
+        let arguments = [self.mirror(caller)?, self.string(name)?, self.string(descriptor)?].map(Into::into);
+        let link = format!("(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)L{SITE};");
+        let site = self.call_named(SITE, "link", &link, &arguments)?;
+
+        let ((parameters, result), mut writer) = (split(descriptor)?, Writer::new(format!("{SITE}$Call")));
+        writer.class.field(STATIC, "site", OBJECT);
+        let (mut code, mut local) = (format!("getstatic {} site {OBJECT} | aload_0 |", writer.name), 1);
+        for index in 0..ARGUMENTS {
+            code += &match parameters.get(index) {
+                None => "aconst_null | lconst_0 |".into(),
+                Some(kind) if is_primitive(kind) => {
+                    format!("aconst_null | {}load {local} | {} |", prefix(kind), to_bits(kind))
+                }
+                Some(_) => format!("aload {local} | lconst_0 |"),
+            };
+            local += parameters.get(index).map_or(0, |kind| slots(kind));
+        }
+        let (access, returned) = if is_primitive(result) { ("forNumber", "J") } else { ("forReference", OBJECT) };
+        let pairs = format!("{OBJECT}J").repeat(ARGUMENTS);
+        code += &format!("invokestatic {SITE} {access} (L{SITE};{OBJECT}{pairs}){returned} |");
+        let own = format!("({OBJECT}{}", &descriptor[1..]);
+        writer.method(STATIC, TARGET, &own, &format!("{code} {} | {}return", from_bits(result), prefix(result)))?;
+
+        let generated = self.load(SITE).and_then(|host| self.generate(host, writer.class.class))?;
+        self.classes[generated].statics.borrow_mut()[0] = site;
+        self.require_method(generated, TARGET, &own).map(Some)
+    }
+}

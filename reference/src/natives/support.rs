@@ -1,0 +1,112 @@
+//! The natives of `cezve.library.Vm`, but for those of threads.
+
+use super::r#unsafe::field_offset;
+use super::{DONE, Outcome, UNKNOWN, give};
+use crate::Value::{self, Int, Reference as Object};
+use crate::heap::Contents;
+use crate::value::NULL;
+use crate::{ClassId, Reference, Result, Vm, malformed};
+use cezve_classfile::access::STATIC;
+use cezve_classfile::descriptor::split;
+
+/// Where `find` looks, if not everywhere.
+const LOADED: i32 = 0;
+const IN_JDK: i32 = 1;
+
+impl Vm<'_> {
+    fn byte_array(&mut self, bytes: Vec<u8>) -> Result<Reference> {
+        self.make_room(bytes.len())?;
+        let class = self.load("[B")?;
+        Ok(self.heap.add(class, Contents::Primitives(bytes, b'B')))
+    }
+
+    fn invoke_with(&mut self, owner: ClassId, index: usize, references: Reference, numbers: Reference) -> Outcome {
+        let mut method = self.classes[owner].methods[index].clone();
+        let receiver = (!method.is(STATIC)).then_some(b'L');
+        let letters =
+            receiver.into_iter().chain(split(&method.descriptor)?.0.into_iter().map(|kind| kind.as_bytes()[0]));
+        let argument = |(index, letter)| match letter {
+            b'L' | b'[' => self.heap[references].get(index),
+            _ => Value::from_bits(self.heap[numbers].get(index).bits().unwrap_or(0), letter),
+        };
+        let arguments: Vec<_> = letters.enumerate().map(argument).collect();
+        if let (Some(_), Some(&Object(Some(receiver))), false) = (receiver, arguments.first(), method.name == "<init>")
+        {
+            method = self.select(self.heap[receiver].class, &method)?;
+        }
+        let bits = match self.call(method, &arguments)? {
+            Some(Int(value)) => value.into(),
+            Some(Value::Float(value)) => (value.to_bits() as i32).into(),
+            Some(Object(object)) => return give(object),
+            other => other.and_then(Value::bits).unwrap_or(0) as i64,
+        };
+        self.heap[numbers].set(0, bits.into());
+        give(NULL)
+    }
+
+    fn find_built_in(&mut self, name: &str, scope: i32) -> Result<Option<ClassId>> {
+        match scope {
+            _ if name.starts_with('[') => Ok(None),
+            LOADED => Ok(self.classes.by_name.get(name).copied()),
+            _ => self.find(name, scope == IN_JDK),
+        }
+    }
+
+    pub(super) fn support_native(&mut self, name: &str, arguments: &[Value]) -> Outcome {
+        let range = |offset: i32, length: i32| offset as usize..(offset + length) as usize;
+        match (name, arguments) {
+            ("read", &[Object(Some(array)), Int(offset), Int(length)]) => {
+                let bytes = self.environment.borrow_mut().read(length as usize)?;
+                self.heap[array].bytes_mut()[range(offset, bytes.len() as i32)].copy_from_slice(&bytes);
+                give(bytes.len() as i32)
+            }
+            ("write", &[Int(stream), Object(Some(array)), Int(offset), Int(length)]) => {
+                // What warming up prints goes nowhere.
+                if self.is_booted {
+                    self.environment.borrow_mut().write(stream, &self.heap[array].bytes()[range(offset, length)])?;
+                }
+                DONE
+            }
+            ("call", &[Object(Some(request)), Int(length)]) => {
+                let reply = self.environment.borrow_mut().call(&self.heap[request].bytes()[range(0, length)])?;
+                give(self.byte_array(reply)?)
+            }
+            ("classFile", &[mirror]) => {
+                let bytes =
+                    self.mirrored(mirror).map(|class| self.classes[class].file.as_ref().map(|file| file.to_bytes()))?;
+                give(bytes.map(|bytes| self.byte_array(bytes)).transpose()?)
+            }
+            ("moduleOf", &[mirror]) => {
+                let module = self.mirrored(mirror).map(|class| self.classes[class].module.clone())?;
+                give(module.map(|module| self.interned_string(&module)).transpose()?)
+            }
+            ("setAppLoader", &[Object(loader)]) => {
+                self.classes.app_loader = loader;
+                DONE
+            }
+            ("find", &[Object(Some(name)), Int(scope)]) => {
+                let class = self.find_built_in(&self.text(name)?.replace('.', "/"), scope)?;
+                give(class.map(|class| self.mirror(class)).transpose()?)
+            }
+            ("forbid", &[Object(Some(name))]) => {
+                self.classes.forbidden.push(self.text(name)?.replace('.', "/"));
+                DONE
+            }
+            ("define", &[Object(loader), Object(name), Object(Some(bytes)), Int(is_hidden)]) => {
+                let name = name.map(|name| self.text(name)).transpose()?.map(|name| name.replace('.', "/"));
+                let bytes = self.heap[bytes].bytes().to_vec();
+                self.define(loader, name.as_deref(), &bytes, is_hidden != 0).and_then(|class| give(self.mirror(class)?))
+            }
+            ("invoke", &[owner, Int(index), Object(Some(references)), Object(Some(numbers))]) => {
+                self.mirrored(owner).and_then(|owner| self.invoke_with(owner, index as usize, references, numbers))
+            }
+            ("fieldOffset", &[owner, Int(index)]) => {
+                let class = self.mirrored(owner)?;
+                let field = self.classes[class].fields.get(index as usize).ok_or_else(|| malformed("no such field"))?;
+                give(field_offset(field))
+            }
+            ("staticBase", &[mirror]) => give(mirror),
+            _ => UNKNOWN,
+        }
+    }
+}

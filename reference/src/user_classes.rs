@@ -1,0 +1,77 @@
+//! Classes that come as bytes from the program or the VM. The support library has their loaders' namespaces.
+
+use crate::resolution::Resolved;
+use crate::{Class, ClassId, Reference, Result, Vm};
+use cezve_classfile::ClassFile;
+
+impl Vm<'_> {
+    /// 5.3.2: what a name means to a class with a loader of the program's own, or else with none.
+    pub(crate) fn load_with(&mut self, loader: Option<Reference>, name: &str) -> Result<ClassId> {
+        match (loader, name.strip_prefix('[')) {
+            (_, Some(inner)) if inner.starts_with('[') => {
+                self.load_with(loader, inner).and_then(|class| self.array_class(class))
+            }
+            (_, Some(inner)) if let Some(element) = inner.strip_prefix('L').and_then(|rest| rest.strip_suffix(';')) => {
+                self.load_with(loader, element).and_then(|class| self.array_class(class))
+            }
+            (Some(loader), None) => {
+                let arguments = [loader.into(), self.string(&name.replace('/', "."))?.into()];
+                let descriptor = "(Ljava/lang/ClassLoader;Ljava/lang/String;)Ljava/lang/Class;";
+                let mirror = self.call_named("cezve/library/loading/Loaders", "resolve", descriptor, &arguments)?;
+                self.mirrored(mirror)
+            }
+            _ => self.load(name),
+        }
+    }
+
+    /// 5.3.4: makes two classes' loaders agree on the types in the descriptor of a member that they share.
+    pub(crate) fn constrain(&mut self, user: ClassId, owner: ClassId, name: &str, descriptor: &str) -> Result {
+        if self.classes[user].loader == self.classes[owner].loader {
+            return Ok(());
+        }
+        let arguments = [self.mirror(user)?, self.mirror(owner)?, self.string(name)?, self.string(descriptor)?];
+        let signature = "(Ljava/lang/Class;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)V";
+        self.call_named("cezve/library/loading/Constraints", "impose", signature, &arguments.map(Into::into)).map(drop)
+    }
+
+    /// Its name means itself, whatever its loader would say.
+    fn add_unlisted(&mut self, class: Class) -> ClassId {
+        let id = ClassId(self.classes.all.len());
+        if let Some(file) = &class.file {
+            class.resolved.borrow_mut()[usize::from(file.this_class)] = Some(Resolved::Class(id));
+        }
+        self.classes.add(class)
+    }
+
+    /// Defines a class for a call site in another.
+    pub(crate) fn generate(&mut self, host: ClassId, file: ClassFile) -> Result<ClassId> {
+        let class = self.derive(file, self.classes[host].module.clone(), self.classes[host].loader)?;
+        Ok(self.add_unlisted(Class { is_hidden: true, is_generated: true, ..class }))
+    }
+
+    pub(crate) fn define(
+        &mut self,
+        loader: Option<Reference>,
+        name: Option<&str>,
+        bytes: &[u8],
+        is_hidden: bool,
+    ) -> Result<ClassId> {
+        let file = self.parse(name.unwrap_or("<Unknown>"), bytes, name.is_some() && !is_hidden)?;
+        let (name, module) = (file.name()?.into_owned(), loader.is_none().then(|| "java.base".into()));
+        if file.class_name(file.super_class).is_ok_and(|parent| parent == name) {
+            return Err(self.throw("java/lang/ClassCircularityError", name));
+        }
+        let own_loader = loader.filter(|_| loader != self.classes.app_loader);
+        if own_loader.is_some() || is_hidden {
+            let class = self.derive(file, module, own_loader)?;
+            self.classes.defined += 1;
+            return Ok(self.add_unlisted(Class { is_hidden, serial: self.classes.defined, ..class }));
+        }
+        if self.classes.by_name.contains_key(&name) {
+            let (loader, name) = (if loader.is_some() { "app" } else { "bootstrap" }, name.replace('/', "."));
+            let message = format!("loader '{loader}' attempted duplicate class definition for {name}.");
+            return Err(self.throw("java/lang/LinkageError", message));
+        }
+        self.derive(file, module, None).map(|class| self.register(&name, class))
+    }
+}
