@@ -13,7 +13,7 @@ fn with_change(file: &str, from: &str, to: &str) -> Outcome {
 
 #[test]
 fn a_users_firmware_runs() {
-    let outcome = with_change("Launcher.java", "int status = 0;", "int status = 0; System.out.print(\"Mine. \");");
+    let outcome = with_change("Launcher.java", "Throwable failure = null;", "Throwable failure = null; System.out.print(\"Mine. \");");
     outcome.prints(&format!("Mine. {GREETING}"));
 }
 
@@ -26,5 +26,6 @@ fn unsound_firmware_is_refused_by_name() {
     with_change("Monitors.java", "entered[count++] = object;", "count = cezve.machine.Magic.addressOf(object);")
         .fails(1, &["Monitors.enter", "@NoAllocation"]);
     with_change("SystemNatives.java", "logRuntimeExit", "logNothing").fails(1, &["java/lang/Shutdown.logNothing"]);
-    with_change("VersionProps.java", "native void", "native int").fails(1, &["NoSuchMethodError", "VersionProps.init"]);
+    with_change("VersionProps.java", "native void", "native int").fails(1, &["Startup", "VersionProps.init"]);
+    with_change("System.java", "void setJava", "int setJava").fails(1, &["NoSuchMethodError", "setJavaLangAccess"]);
 }

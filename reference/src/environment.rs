@@ -82,6 +82,8 @@ pub struct View<'a> {
     pub frame: &'a Frame,
     pub classes: &'a Classes,
     pub heap: &'a Heap,
+    /// The instruction is the library's, and runs for the linking of another. How often that is done is up to a VM.
+    pub is_linking: bool,
     /// What the instruction before stored to.
     pub written: Option<&'a Place>,
 }

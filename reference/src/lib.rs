@@ -69,7 +69,7 @@ struct Vm<'a> {
     /// The running thread's.
     context: threads::Context,
     interned: HashMap<Vec<u16>, Reference>,
-    /// By the address of its method and its offset, what each `invokedynamic` was linked to.
+    /// By the address of its method and its offset, what each dynamic or polymorphic call was linked to.
     call_sites: HashMap<(*const Method, usize), Rc<Method>>,
     /// Nanoseconds during which all threads slept.
     slept: i64,

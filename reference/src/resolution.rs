@@ -75,13 +75,11 @@ impl Vm<'_> {
                         self.classes[named].java_name()
                     )));
                 }
-                let method = match self.link_polymorphic(from, named, &member.name, &member.descriptor)? {
-                    Some(adapter) => adapter,
-                    None => {
-                        let method = self.require_method(named, &member.name, &member.descriptor)?;
-                        self.constrain(from, method.class, &method.name, &method.descriptor).map(|()| method)?
-                    }
+                let method = match self.polymorphic_method(named, &member.name) {
+                    Some(polymorphic) => polymorphic,
+                    None => self.require_method(named, &member.name, &member.descriptor)?,
                 };
+                self.constrain(from, method.class, &method.name, &method.descriptor)?;
                 Resolved::Method(method, named)
             }
             Constant::MethodHandle(..) | Constant::MethodType(_) | Constant::Dynamic(..) => {

@@ -17,11 +17,21 @@ impl Vm<'_> {
             (Some(loader), None) => {
                 let arguments = [loader.into(), self.string(&name.replace('/', "."))?.into()];
                 let descriptor = "(Ljava/lang/ClassLoader;Ljava/lang/String;)Ljava/lang/Class;";
-                let mirror = self.call_named("cezve/library/loading/Loaders", "resolve", descriptor, &arguments)?;
+                let mirror = self.linking(false, |vm| {
+                    vm.call_named("cezve/library/loading/Loaders", "resolve", descriptor, &arguments)
+                })?;
                 self.mirrored(mirror)
             }
             _ => self.load(name),
         }
+    }
+
+    /// Runs work that is, or is not, part of linking.
+    pub(crate) fn linking<T>(&mut self, is_linking: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.context.is_linking, is_linking);
+        let result = work(self);
+        self.context.is_linking = before;
+        result
     }
 
     /// 5.3.4: makes two classes' loaders agree on the types in the descriptor of a member that they share.
@@ -31,7 +41,10 @@ impl Vm<'_> {
         }
         let arguments = [self.mirror(user)?, self.mirror(owner)?, self.string(name)?, self.string(descriptor)?];
         let signature = "(Ljava/lang/Class;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)V";
-        self.call_named("cezve/library/loading/Constraints", "impose", signature, &arguments.map(Into::into)).map(drop)
+        self.linking(true, |vm| {
+            vm.call_named("cezve/library/loading/Constraints", "impose", signature, &arguments.map(Into::into))
+        })
+        .map(drop)
     }
 
     /// Its name means itself, whatever its loader would say.

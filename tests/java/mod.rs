@@ -1,1 +1,29 @@
 //! Threads, files, jars and embedding, as their users meet them.
+
+mod constants;
+mod embedding;
+mod files;
+mod jars;
+mod missing;
+mod resources;
+mod threads;
+
+use crate::support::{Folder, MACHINE, Outcome};
+
+impl Folder {
+    /// The JDK's `java` with the words of a line.
+    fn java(&self, line: &str) -> Outcome {
+        Outcome::of(self.command(MACHINE.jdk.tool("java")).args(line.split_whitespace()))
+    }
+
+    /// A program gives what it gives with `java`, on the chip and on the reference VM, and they agree.
+    #[track_caller]
+    fn runs_like_java(&self, options: &str, program: &str) -> String {
+        let expected = self.java(program);
+        assert!(expected.status == 0 && !expected.out.is_empty(), "{expected:?}");
+        for command in ["run --engine reference", "diff"] {
+            self.cezve(&format!("{command} {options} {program}")).prints(&expected.out);
+        }
+        expected.out
+    }
+}

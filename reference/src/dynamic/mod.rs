@@ -98,9 +98,13 @@ impl Writer {
 }
 
 impl Vm<'_> {
+    fn current_site(&mut self) -> (*const Method, usize) {
+        (Rc::as_ptr(&self.frame().method), self.frame().pc)
+    }
+
     /// The method that the current instruction's call site runs; nothing if it has been carried out here.
     pub(crate) fn link_call_site(&mut self, class: ClassId, index: u16) -> Result<Option<Rc<Method>>> {
-        let key = (Rc::as_ptr(&self.frame().method), self.frame().pc);
+        let key = self.current_site();
         if let Some(known) = self.call_sites.get(&key) {
             return Ok(Some(known.clone()));
         }
@@ -116,8 +120,11 @@ impl Vm<'_> {
             "java.lang.runtime.SwitchBootstraps" => switch::write(&mut writer, file, &site)?,
             "java.lang.runtime.ObjectMethods" => {
                 let mirror: Value = self.resolve_value(class, site.argument(0)?)?;
-                let simple_name =
-                    self.call_named("java/lang/Class", "getSimpleName", "()Ljava/lang/String;", &[mirror])?.to()?;
+                let simple_name = self
+                    .linking(true, |vm| {
+                        vm.call_named("java/lang/Class", "getSimpleName", "()Ljava/lang/String;", &[mirror])
+                    })?
+                    .to()?;
                 let simple_name = self.non_null(simple_name).and_then(|name| self.text(name))?;
                 record::write(&mut writer, file, &site, &simple_name)?;
             }

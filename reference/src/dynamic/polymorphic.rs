@@ -30,22 +30,24 @@ fn from_bits(kind: &str) -> &'static str {
 }
 
 impl Vm<'_> {
-    /// The static method that does what a method constant's calls would, if they are polymorphic.
-    pub(crate) fn link_polymorphic(
-        &mut self,
-        caller: ClassId,
-        named: ClassId,
-        name: &str,
-        descriptor: &str,
-    ) -> Result<Option<Rc<Method>>> {
-        let class = &self.classes[named];
+    /// 2.9.3.
+    pub(crate) fn polymorphic_method(&self, class: ClassId, name: &str) -> Option<Rc<Method>> {
+        let class = &self.classes[class];
         let is_handle = matches!(&*class.name, "java/lang/invoke/VarHandle" | "java/lang/invoke/MethodHandle");
-        if !is_handle || !class.methods.iter().any(|method| method.name == name && method.is(NATIVE)) {
-            return Ok(None);
+        class.methods.iter().take_while(|_| is_handle).find(|method| method.name == name && method.is(NATIVE)).cloned()
+    }
+
+    /// The static method that does what the current instruction's call would. It takes the handle first.
+    pub(crate) fn link_polymorphic(&mut self, caller: ClassId, index: u16) -> Result<Rc<Method>> {
+        let key = self.current_site();
+        if let Some(known) = self.call_sites.get(&key) {
+            return Ok(known.clone());
         }
+        let member = self.file_of(caller)?.member_reference(index)?;
+        let (name, descriptor) = (&member.name.into_owned(), &member.descriptor.into_owned());
         let arguments = [self.mirror(caller)?, self.string(name)?, self.string(descriptor)?].map(Into::into);
         let link = format!("(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)L{SITE};");
-        let site = self.call_named(SITE, "link", &link, &arguments)?;
+        let site = self.linking(true, |vm| vm.call_named(SITE, "link", &link, &arguments))?;
 
         let ((parameters, result), mut writer) = (split(descriptor)?, Writer::new(format!("{SITE}$Call")));
         writer.class.field(STATIC, "site", OBJECT);
@@ -68,6 +70,7 @@ impl Vm<'_> {
 
         let generated = self.load(SITE).and_then(|host| self.generate(host, writer.class.class))?;
         self.classes[generated].statics.borrow_mut()[0] = site;
-        self.require_method(generated, TARGET, &own).map(Some)
+        let target = self.require_method(generated, TARGET, &own)?;
+        Ok(self.call_sites.entry(key).or_insert(target).clone())
     }
 }

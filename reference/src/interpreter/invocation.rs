@@ -107,9 +107,8 @@ impl Vm<'_> {
 
     fn choose_method(&mut self, opcode: Opcode, current: ClassId, index: u16) -> Result<Rc<Method>> {
         let (resolved, named) = self.resolve_method(current, index)?;
-        // A polymorphic call has resolved to a static method that takes the receiver.
-        if opcode == invokevirtual && self.classes[resolved.class].is_generated {
-            return Ok(resolved);
+        if opcode == invokevirtual && resolved.is_native && self.polymorphic_method(named, &resolved.name).is_some() {
+            return self.link_polymorphic(current, index);
         }
         if resolved.is(STATIC) != (opcode == invokestatic) {
             let wanted = if resolved.is(STATIC) { "instance not static" } else { "static" };

@@ -73,7 +73,7 @@ impl Vm<'_> {
 
     fn view<'b>(&'b self, written: Option<&'b Place>) -> View<'b> {
         let frame = self.context.frames.last().expect("instructions run in a frame");
-        View { frame, classes: &self.classes, heap: &self.heap, written }
+        View { frame, classes: &self.classes, heap: &self.heap, is_linking: self.context.is_linking, written }
     }
 
     /// Lets the environment switch threads between an instruction's linking and what other threads can see of it.

@@ -32,6 +32,8 @@ pub struct Context {
     pub stack_slots: usize,
     /// How many calls from Rust into Java are in progress.
     pub upcalls: usize,
+    /// The library is at work for the linking of a site.
+    pub is_linking: bool,
     /// Objects that only Rust code holds while Java runs.
     pub pinned: Vec<Reference>,
 }

@@ -268,7 +268,7 @@ impl<'a> Tracker<'a> {
         if method.is_application {
             self.forget_executions();
         }
-        // In other phases the library works for the firmware, and never has the reference VM beside it.
+        // In other phases the library works for the firmware, which the reference VM need not match.
         if self.chip.phase == Phase::Program as u32 {
             *self.starts_at(group.pc) += 1;
             *self.starts_at(pc) += u32::from(pc != group.pc && group.fault != Fault::FarSlot);

@@ -42,7 +42,12 @@ public final class UserClasses {
     /** Makes two classes' loaders agree on the types in the descriptor of a member that they share. */
     public static void constrain(Klass user, Klass owner, Utf8 name, Utf8 descriptor) {
         if (!shareNamespace(user, owner)) {
-            Constraints.impose(Mirrors.of(user), Mirrors.of(owner), name.text(), descriptor.text());
+            int phase = Mailbox.enterPhase(Phase.LOAD);
+            try {
+                Constraints.impose(Mirrors.of(user), Mirrors.of(owner), name.text(), descriptor.text());
+            } finally {
+                Mailbox.enterPhase(phase);
+            }
         }
     }
 

@@ -30,12 +30,12 @@ public final class CallSites {
             int arguments = name.is(Magic.utf8("makeConcatWithConstants")) ? row + 4 : 0;
             return Concatenation.generate(owner, constants.memberDescriptor(site), arguments);
         }
-        // The writer serves one class at a time, so what may run the program's code or wait for it comes first.
-        String recordName = factory.is(Magic.utf8("java/lang/runtime/ObjectMethods"))
-                ? Mirrors.of(Resolver.resolveClass(constants, Bytes.u2(row + 4))).getSimpleName() : null;
         int phase = Mailbox.enterPhase(Phase.LOAD);
         Klass generated;
         try {
+            // The writer serves one class at a time, so what may run the program's loader comes first.
+            String recordName = factory.is(Magic.utf8("java/lang/runtime/ObjectMethods"))
+                    ? Mirrors.of(Resolver.resolveClass(constants, Bytes.u2(row + 4))).getSimpleName() : null;
             String siteName = constants.memberName(site).text();
             String descriptor = constants.memberDescriptor(site).text();
             ClassWriter.begin(owner.name.text() + "$$Lambda$" + index);

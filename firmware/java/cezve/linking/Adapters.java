@@ -11,7 +11,9 @@ import cezve.classes.Utf8;
 import cezve.library.embedding.Natives;
 import cezve.library.handles.HandleSite;
 import cezve.machine.Magic;
+import cezve.machine.Mailbox;
 import cezve.machine.Op;
+import cezve.machine.Phase;
 import cezve.memory.Pool;
 
 /** Generated methods between the stack and the support library, which has values as references and longs. */
@@ -148,7 +150,13 @@ public final class Adapters {
 
     /** The entry of a method that makes a signature-polymorphic call through a HandleSite. */
     static int forHandle(Klass caller, Utf8 name, Utf8 descriptor) {
-        int site = Pool.addReference(HandleSite.link(Mirrors.of(caller), name.text(), descriptor.text()));
+        int site;
+        int phase = Mailbox.enterPhase(Phase.LOAD);
+        try {
+            site = Pool.addReference(HandleSite.link(Mirrors.of(caller), name.text(), descriptor.text()));
+        } finally {
+            Mailbox.enterPhase(phase);
+        }
         int result = resultOf(descriptor);
         int access = cellOf(HandleSite.class, result == 'L' ? Magic.utf8("forReference") : Magic.utf8("forNumber"));
         CodeWriter.begin();

@@ -12,6 +12,8 @@ public final class Blocks {
     /** Before each block: its size, and while it is free, the next such block. */
     private static final int SIZE = 8;
     private static final int NEXT = 4;
+    /** The heap never gets a block back, so some memory is left for it and for classes. */
+    private static final int KEPT_FREE = 1 << 20;
 
     private static int firstFree;
 
@@ -31,7 +33,7 @@ public final class Blocks {
             }
         }
         int total = Bytes.roundUp(SIZE + bytes, Layout.LINE_BYTES);
-        if (!Heap.canYieldAbove(Metaspace.bottom - total - Heap.RESERVES)) {
+        if (!Heap.canYieldAbove(Metaspace.bottom - total - KEPT_FREE)) {
             return 0;
         }
         int block = Metaspace.takeLines(total) + SIZE;

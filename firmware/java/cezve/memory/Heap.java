@@ -16,7 +16,6 @@ public final class Heap {
     private static final int METASPACE_RESERVE = 256 << 10;
     /** Beyond the limit, for making and reporting errors. */
     private static final int ERROR_RESERVE = 64 << 10;
-    static final int RESERVES = METASPACE_RESERVE + ERROR_RESERVE;
 
     static int base;
     private static int maximum;
@@ -73,7 +72,7 @@ public final class Heap {
 
     /** The most that objects may take, as things stand. */
     public static int capacity() {
-        int free = Metaspace.bottom - RESERVES - base;
+        int free = Metaspace.bottom - METASPACE_RESERVE - ERROR_RESERVE - base;
         free -= Collector.tableBytes(free);
         return (free < maximum ? free : maximum) & -Layout.LINE_BYTES;
     }

@@ -8,7 +8,7 @@ impl Checker<'_, '_> {
     /// The chip's next interruption, if it is at the reference VM's bytecode.
     fn interruption_at(&self, view: &View) -> Option<&Interruption> {
         let Some(Stop::Switch(_, Some(at))) = &self.next else { return None };
-        (at.offset == view.frame.pc && is_same_method(view, &at.method)).then_some(at)
+        (!view.is_linking && at.offset == view.frame.pc && is_same_method(view, &at.method)).then_some(at)
     }
 
     pub(super) fn count_arrival(&mut self, view: &View) {

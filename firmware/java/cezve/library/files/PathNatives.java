@@ -23,6 +23,8 @@ final class PathNatives {
 
     /** The names that each open folder has yet to give. */
     private static final Map<Long, Iterator<String>> LISTINGS = new HashMap<>();
+    /** The path by which each handle was last opened. */
+    private static final Map<Integer, UnixPath> OPENED = new HashMap<>();
     private static long lastListing;
 
     private PathNatives() {}
@@ -64,10 +66,12 @@ final class PathNatives {
     }
 
     @Replace
-    static int open(UnixPath path, int flags, int mode) throws UnixException {
+    static synchronized int open(UnixPath path, int flags, int mode) throws UnixException {
         Reply reply = OpenFiles.open(path.getByteArrayForSysCalls(), flags, mode);
         check(reply.error);
-        return (int) reply.number();
+        int handle = (int) reply.number();
+        OPENED.put(handle, path);
+        return handle;
     }
 
     @Native({"close0", "sun/nio/ch/UnixFileDispatcherImpl.closeIntFD"})
@@ -129,6 +133,11 @@ final class PathNatives {
     @Replace
     static void utimensat(int folder, UnixPath path, long read, long changed, int flags) throws UnixException {
         send(about(Service.TOUCH, path).number(changed));
+    }
+
+    @Replace
+    static synchronized void futimens(int handle, long read, long changed) throws UnixException {
+        utimensat(handle, OPENED.get(handle), read, changed, 0);
     }
 
     @Replace

@@ -162,6 +162,15 @@ public final class DynamicConstants {
         return value;
     }
 
+    /** The stock method fails unless {@code java.lang.invoke} has initialised some classes before. */
+    @Replace("java/lang/invoke/ConstantBootstraps.primitiveClass")
+    static Class<?> primitiveClass(MethodHandles.Lookup lookup, String name, Class<?> type) {
+        if (type != Class.class || name.length() != 1 || Primitives.type(name.charAt(0)) == null) {
+            throw new IllegalArgumentException("not primitive: " + name);
+        }
+        return Primitives.type(name.charAt(0));
+    }
+
     @Replace("java/lang/invoke/ConstantBootstraps.explicitCast")
     static Object explicitCast(MethodHandles.Lookup lookup, String name, Class<?> type, Object value) {
         return convert(value, type, true);

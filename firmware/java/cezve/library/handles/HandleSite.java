@@ -17,8 +17,12 @@ public final class HandleSite {
     /** Of the arguments, and last of the result. */
     private final char[] letters;
     private final Class<?> result;
+    private final String descriptor;
+    /** The last handle that was found to fit. */
+    private Variable checked;
 
     private HandleSite(Class<?> caller, String name, String descriptor) {
+        this.descriptor = descriptor;
         operation = Operations.named(name);
         int[] positions = ClassFile.positionsIn(descriptor);
         letters = new char[positions.length];
@@ -74,13 +78,18 @@ public final class HandleSite {
 
     private Variable check(Object handle) {
         Variable variable = (Variable) handle;
+        if (variable == checked && variable != null) {
+            return variable;
+        }
         if (!variable.supports(operation)) {
             throw new UnsupportedOperationException();
         }
         if (letters.length - 1 != variable.coordinates + Operations.values(operation)
-                || variable.coordinates > 0 && letters[0] != Primitives.REFERENCE) {
+                || variable.coordinates > 0 && letters[0] != Primitives.REFERENCE
+                || variable.exact && !descriptor.equals(variable.descriptorFor(operation))) {
             throw mismatch();
         }
+        checked = variable;
         return variable;
     }
 

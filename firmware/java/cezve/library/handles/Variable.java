@@ -1,6 +1,5 @@
 package cezve.library.handles;
 
-import cezve.library.Unsupported;
 import cezve.library.Vm;
 import cezve.library.reflection.Elements;
 import cezve.library.reflection.Members;
@@ -21,7 +20,7 @@ import jdk.internal.reflect.Reflection;
 
 /** Every VarHandle: where a variable is, and the operations on it. With one processor, all are volatile. */
 @Supplies("java/lang/invoke/MethodHandles")
-final class Variable extends shadow.java.lang.invoke.VarHandle {
+final class Variable extends shadow.java.lang.invoke.VarHandle implements Cloneable {
     private static final String LOOKUP = "java/lang/invoke/MethodHandles$Lookup.";
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
@@ -125,12 +124,30 @@ final class Variable extends shadow.java.lang.invoke.VarHandle {
 
     @Override
     public VarHandle withInvokeExactBehavior() {
-        throw Unsupported.error("VarHandle.withInvokeExactBehavior");
+        return withExactness(true);
     }
 
     @Override
     public VarHandle withInvokeBehavior() {
-        return (VarHandle) (Object) this;
+        return withExactness(false);
+    }
+
+    private VarHandle withExactness(boolean isExact) {
+        try {
+            Variable copy = exact == isExact ? this : (Variable) clone();
+            copy.exact = isExact;
+            return (VarHandle) (Object) copy;
+        } catch (CloneNotSupportedException impossible) {
+            throw new InternalError(impossible);
+        }
+    }
+
+    /** Of a call that needs no conversion. */
+    String descriptorFor(int operation) {
+        String value = type.descriptorString();
+        return "(" + (coordinates > 0 ? holder.descriptorString() : "") + (coordinates > 1 ? "I" : "")
+                + value.repeat(Operations.values(operation)) + ")"
+                + (operation == Operations.SET ? "V" : operation == Operations.COMPARE_AND_SET ? "Z" : value);
     }
 
     @Override

@@ -24,6 +24,7 @@ import shadow.java.lang.Module;
 @Supplies("java/lang/Module")
 final class Modules {
     private static final String PROXIES = "jdk.proxy";
+    private static final String HIDDEN_PROXIES = "com.sun.proxy.";
 
     private static final Map<String, Module> BY_NAME = new HashMap<>();
     private static int proxyModules;
@@ -49,7 +50,7 @@ final class Modules {
         if (mirror.module == null) {
             ClassLoader loader = self.getClassLoader();
             String packageName = self.getPackageName();
-            if ((packageName.startsWith(PROXIES) || packageName.startsWith("com.sun.proxy."))
+            if ((packageName.startsWith(PROXIES) || packageName.startsWith(HIDDEN_PROXIES))
                     && self.getSuperclass() == Proxy.class) {
                 mirror.module = forProxies(loader);
             } else {
@@ -73,7 +74,9 @@ final class Modules {
     @Replace
     static ModuleDescriptor getDescriptor(Module self) throws IOException {
         if (self.descriptor == null && self.name != null) {
-            self.descriptor = self.name.startsWith(PROXIES) ? ModuleDescriptor.newModule(self.name).build()
+            self.descriptor = self.name.startsWith(PROXIES)
+                    ? ModuleDescriptor.newModule(self.name).packages(Set.of(self.name, HIDDEN_PROXIES + self.name))
+                            .build()
                     : ModuleDescriptor.read(Resources.findResourceAsStream(self.name, "module-info.class"));
         }
         return self.descriptor;

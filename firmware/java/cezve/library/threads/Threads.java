@@ -163,15 +163,6 @@ public final class Threads {
         return counter;
     }
 
-    /** These two hold a cache, so it is right for them to hold nothing. */
-    @Native({"scopedValueCache", "findScopedValueBindings"})
-    static Object cachedScopedValues() {
-        return null;
-    }
-
-    @Native({"setScopedValueCache", "ensureMaterializedForStackWalk"})
-    static void ignore(Object object) {}
-
     @Native
     static void setPriority0(Thread self, int priority) {}
 

@@ -1,6 +1,8 @@
 package shadow.java.lang.invoke;
 
 public class VarHandle {
+    public boolean exact;
+
     public VarHandle(VarForm form) {}
 
     public native java.lang.invoke.VarHandle withInvokeExactBehavior();
