@@ -81,6 +81,20 @@ pub struct Counters {
     pub data_cache_misses: u64,
 }
 
+impl Counters {
+    /// What has been added since an earlier reading.
+    pub fn since(&self, earlier: &Counters) -> Counters {
+        let (now, then) = (self.now, earlier.now);
+        Counters {
+            now: Moment { cycle: now.cycle - then.cycle, program_cycles: now.program_cycles - then.program_cycles },
+            bytecodes: self.bytecodes - earlier.bytecodes,
+            activities: std::array::from_fn(|activity| self.activities[activity] - earlier.activities[activity]),
+            faults: std::array::from_fn(|fault| self.faults[fault] - earlier.faults[fault]),
+            data_cache_misses: self.data_cache_misses - earlier.data_cache_misses,
+        }
+    }
+}
+
 /// A stretch of memory with its contents at reset.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Segment {
@@ -96,7 +110,8 @@ impl Segment {
 
 /// A machine that runs from reset.
 pub trait Engine {
-    /// Runs until the host stops it, or a retirement leaves the cycle count at `until` or later.
+    /// Runs until the host stops it, or a group ends with the cycle count at `until` or later. The bubbles after
+    /// a taken branch are part of its group.
     fn run(&mut self, host: &mut dyn Host, until: u64, events: Option<&mut Vec<Event>>);
     fn counters(&self) -> Counters;
 }

@@ -12,6 +12,7 @@ pub mod mailbox;
 pub mod microcode;
 pub mod model;
 pub mod opcodes;
+pub mod probe;
 pub mod sdram;
 pub mod timing;
 pub mod traps;

@@ -40,7 +40,8 @@ pub fn tier(routine: &Routine) -> &'static str {
     }
 }
 
-fn describe_cycles(routine: &Routine) -> String {
+/// The same in words, with what may change them.
+pub fn describe_cycles(routine: &Routine) -> String {
     let plain = cycles(routine);
     let steps = routine.steps();
     let loops =

@@ -43,6 +43,12 @@ impl Group {
         self.handler >> 8
     }
 
+    /// Its routine, and the opcode that is folded into it.
+    #[inline(always)]
+    pub fn opcodes(&self) -> (u16, Option<u8>) {
+        (self.handler & 255, (self.folded() != ALONE).then_some(self.first_opcode))
+    }
+
     pub fn length(&self) -> u32 {
         u32::from(self.producer_length + OPCODES[self.opcode()].length)
     }

@@ -9,6 +9,7 @@ use crate::group::bytecodes_retired;
 use crate::layout::FIRMWARE_BIT;
 use crate::microcode::{FIRST_FAULT_ROUTINE, MAX_STEPS, ROUTINES};
 use crate::opcodes::{OPCODES, Role};
+use crate::probe::{FrameChange, Tick};
 use crate::timing::{BRANCH_PENALTY, FLUSH_PENALTY, REQUEST_DELAY, RESUME_DELAY, STEP_PENALTY};
 use seq_macro::seq;
 
@@ -42,7 +43,7 @@ impl State {
                 Flow::Step(target) if const { ROUTINES[R].has(Control::Step) } => first = usize::from(target),
                 _ => return flow,
             }
-            self.stall(&mut group.cycle, Activity::Branch, STEP_PENALTY);
+            self.stall(group.is_observed, &mut group.cycle, Activity::Branch, STEP_PENALTY);
         }
     }
 
@@ -54,11 +55,11 @@ impl State {
         registers: &mut Registers,
         mut group: Running,
     ) -> Fault {
-        group.is_observed = OBSERVED;
+        group.is_observed = OBSERVED && self.observed;
         let flow = self.run_steps::<R>(host, &mut group);
         registers.cycle = group.cycle;
         let fault = if let Flow::Fault(fault) = flow { fault } else { Fault::None };
-        if OBSERVED {
+        if group.is_observed {
             self.events.push(Event::Retirement(Retirement {
                 cycle: group.cycle - u64::from(matches!(fault, Fault::None)),
                 pc: registers.pc,
@@ -83,12 +84,32 @@ impl State {
         if let Some((frame, sp)) = group.new_frame {
             (self.frame, registers.sp) = (frame, sp);
             self.watch_stack();
+            if let Some(change) = const { FrameChange::of(R) }
+                && self.probe.stops_after(change, next_pc, frame.pointer)
+            {
+                (self.until, self.calm_until) = (0, 0);
+            }
         }
         if matches!(flow, Flow::Taken) {
-            self.stall(&mut registers.cycle, Activity::Branch, BRANCH_PENALTY);
+            self.stall(group.is_observed, &mut registers.cycle, Activity::Branch, BRANCH_PENALTY);
             registers.late = 0;
         }
         Fault::None
+    }
+
+    /// For a profile. The group started at `pc` in a frame, and has ended.
+    #[inline(always)]
+    fn log_tick(
+        &mut self,
+        pc: u32,
+        frame_pointer: u32,
+        (routine, producer): (u16, Option<u8>),
+        fault: Fault,
+        end: u64,
+    ) {
+        if let Some(ticks) = &mut self.probe.ticks {
+            ticks.push(Tick { pc, routine, producer: producer.unwrap_or(0), fault, frame_pointer, end: end as u32 });
+        }
     }
 
     fn change_mode(&mut self, left: u32, cycle: u64) {
@@ -116,7 +137,7 @@ impl State {
             return Fault::None;
         }
         if const { ROUTINES[OPCODE].steps[0].reads_newest_slot(FOLDED != ALONE) } {
-            self.stall(&mut registers.cycle, Activity::LoadUse, registers.late);
+            self.stall(OBSERVED && self.observed, &mut registers.cycle, Activity::LoadUse, registers.late);
         }
         let pc = registers.pc + if FOLDED == ALONE { 0 } else { u32::from(group.producer_length) };
         let running = Running {
@@ -144,6 +165,7 @@ impl State {
         let mut registers = *saved;
         let mut group = *self.instruction_cache.group(registers.pc);
         let fault = loop {
+            let frame_pointer = self.frame.pointer;
             let fault = seq!(N in 0..768 {
                 match group.handler {
                     #(N => self.run_group::<{ N & 255 }, { N >> 8 }, OBSERVED>(host, &mut registers, group),)*
@@ -152,6 +174,9 @@ impl State {
             });
             if !matches!(fault, Fault::None) {
                 break fault;
+            }
+            if OBSERVED {
+                self.log_tick(group.pc, frame_pointer, group.opcodes(), Fault::None, registers.cycle);
             }
             registers.bytecodes += u64::from(group.bytecodes);
             group = *self.instruction_cache.group(registers.pc);
@@ -167,7 +192,8 @@ impl State {
     #[expect(clippy::identity_op, reason = "`seq!` counts from 0")]
     fn recover<const OBSERVED: bool>(&mut self, host: &mut dyn Host, registers: &mut Registers, pending: Pending) {
         const { assert!(Fault::ALL.len() == 12) };
-        self.stall(&mut registers.cycle, Activity::Flush, FLUSH_PENALTY - 1);
+        self.stall(self.observed, &mut registers.cycle, Activity::Flush, FLUSH_PENALTY - 1);
+        let frame_pointer = self.frame.pointer;
         let Registers { cycle, pc, sp, .. } = *registers;
         let running = Running { cycle, pc, next_pc: pc + pending.length, sp, ..Running::default() };
         seq!(N in 0..12 {
@@ -176,17 +202,21 @@ impl State {
                 _ => unreachable!("every fault has a routine"),
             }
         });
+        let routine = (FIRST_FAULT_ROUTINE + pending.fault as usize) as u16;
+        self.log_tick(pc, frame_pointer, (routine, None), Fault::None, registers.cycle);
     }
 
     /// Does what comes before a group's first micro-op, and returns the fault that stops it there, if any.
     fn prepare(&mut self, registers: &mut Registers) -> (Group, Fault) {
         let Registers { cycle, pc, sp, late, .. } = *registers;
         if self.counters.faults[Fault::Reset as usize] == 0 {
+            let clearing = u64::from(self.config.lines_to_clear()) - 1 + RESUME_DELAY;
+            self.stall(self.observed, &mut registers.cycle, Activity::Reset, clearing);
             return (NO_GROUP, Fault::Reset);
         }
         if let Some(line) = self.instruction_cache.missing_line(pc) {
             let last = self.burst(cycle + REQUEST_DELAY, line, false);
-            self.stall(&mut registers.cycle, Activity::InstructionCache, last + RESUME_DELAY - cycle);
+            self.stall(self.observed, &mut registers.cycle, Activity::InstructionCache, last + RESUME_DELAY - cycle);
             self.instruction_cache.replace(line, line);
             return (NO_GROUP, Fault::Fetch);
         }
@@ -205,7 +235,7 @@ impl State {
             true if routine.uses_frame() || group.folded() == WITH_LOCAL => Fault::FarSlot,
             _ => return (group, Fault::None),
         };
-        self.stall(&mut registers.cycle, Activity::LoadUse, wait);
+        self.stall(self.observed, &mut registers.cycle, Activity::LoadUse, wait);
         (group, fault)
     }
 }
@@ -225,19 +255,21 @@ impl Model {
                     continue;
                 }
                 group = *state.instruction_cache.group(registers.pc);
-            } else if OBSERVED {
+            } else if state.observed {
+                let (routine, producer) = group.opcodes();
                 state.events.push(Event::Retirement(Retirement {
                     cycle: registers.cycle,
                     pc: registers.pc,
-                    routine: group.opcode() as u16,
-                    producer: (group.folded() != ALONE).then_some(group.first_opcode),
+                    routine,
+                    producer,
                     fault,
                     stack_pointer: registers.sp,
                     frame: state.frame.word(),
                     low: state.low,
                 }));
             }
-            state.stall(&mut registers.cycle, Activity::Flush, 1);
+            state.stall(state.observed, &mut registers.cycle, Activity::Flush, 1);
+            state.log_tick(registers.pc, state.frame.pointer, group.opcodes(), fault, registers.cycle);
             state.counters.faults[fault as usize] += 1;
             if registers.pc & FIRMWARE_BIT == 0 {
                 registers.bytecodes += u64::from(bytecodes_retired(group.opcode(), group.folded() != ALONE, fault));

@@ -135,7 +135,7 @@ impl State {
             }
         };
         let mut cycle = start;
-        self.stall(&mut cycle, activity, last + RESUME_DELAY - start);
+        self.stall(self.observed, &mut cycle, activity, last + RESUME_DELAY - start);
         Stalled { cycle, device_value }
     }
 }

@@ -15,7 +15,7 @@ use crate::config::{Config, MAX_STACK_SLOTS};
 use crate::control::{Activity, Fault};
 use crate::engine::{Counters, Engine, Event, Host, Segment};
 use crate::layout::{FIRMWARE_BIT, FRAME_ARGUMENTS_SHIFT};
-use crate::timing::RESUME_DELAY;
+use crate::probe::{Inside, Observable, Probe, Span};
 use bus::Sdram;
 use decode::InstructionCache;
 use memory::{DataCache, Memory};
@@ -72,14 +72,28 @@ struct State {
     /// Until this cycle, the run goes on and no group is interrupted.
     calm_until: u64,
     events: Vec<Event>,
+    /// Whether events and spans are logged.
     observed: bool,
+    probe: Probe,
 }
 
 impl State {
+    /// `is_observed` is `self.observed`, or a constant where that is known to be false.
     #[inline(always)]
-    fn stall(&mut self, cycle: &mut u64, activity: Activity, cycles: u64) {
+    fn stall(&mut self, is_observed: bool, cycle: &mut u64, activity: Activity, cycles: u64) {
         *cycle += cycles;
         self.counters.activities[activity as usize] += cycles;
+        if is_observed {
+            self.log_span(activity, cycles, 0);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn log_span(&mut self, activity: Activity, cycles: u64, address: u32) {
+        if let Some(spans) = self.probe.spans.as_mut().filter(|_| cycles > 0) {
+            spans.push(Span { activity, cycles: cycles as u32, address });
+        }
     }
 }
 
@@ -94,7 +108,7 @@ pub struct Model {
 impl Model {
     /// A machine at reset. The configuration must be valid.
     pub fn new(config: &Config, image: &[Segment]) -> Model {
-        let mut state = Box::new(State {
+        let state = Box::new(State {
             config: config.clone(),
             stack: [0; _],
             stack_mask: config.stack_cache_slots - 1,
@@ -115,10 +129,9 @@ impl Model {
             calm_until: 0,
             events: Vec::new(),
             observed: false,
+            probe: Probe::default(),
         });
-        let mut registers = Registers { pc: FIRMWARE_BIT, ..Registers::default() };
-        state.stall(&mut registers.cycle, Activity::Reset, u64::from(config.lines_to_clear()) - 1 + RESUME_DELAY);
-        Model { registers, state, pending: None }
+        Model { registers: Registers { pc: FIRMWARE_BIT, ..Registers::default() }, state, pending: None }
     }
 
     /// Memory as the program sees it, with what the data cache has yet to write back.
@@ -127,12 +140,26 @@ impl Model {
     }
 }
 
+impl Observable for Model {
+    fn probe(&mut self) -> &mut Probe {
+        &mut self.state.probe
+    }
+
+    fn inside(&self) -> Inside<'_> {
+        let (Registers { cycle, pc, sp, .. }, state) = (self.registers, &self.state);
+        let (frame, low, memory) = (state.frame.word(), state.low, state.memory.bytes());
+        let stack_cache = &state.stack[..state.config.stack_cache_slots as usize];
+        Inside { cycle, pc, stack_pointer: sp, frame, low, memory, stack_cache }
+    }
+}
+
 impl Engine for Model {
     fn run(&mut self, host: &mut dyn Host, until: u64, events: Option<&mut Vec<Event>>) {
         self.state.until = until;
         self.state.observed = events.is_some();
         match events {
-            None => self.run_groups::<false>(host),
+            None if self.state.probe.ticks.is_none() => self.run_groups::<false>(host),
+            None => self.run_groups::<true>(host),
             Some(events) => {
                 std::mem::swap(events, &mut self.state.events);
                 self.run_groups::<true>(host);

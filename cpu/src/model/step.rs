@@ -198,7 +198,7 @@ impl State {
             if b == 0 {
                 return Flow::Fault(Fault::DivideByZero);
             }
-            self.stall(&mut group.cycle, Activity::Divide, DIVIDE_PENALTY);
+            self.stall(group.is_observed, &mut group.cycle, Activity::Divide, DIVIDE_PENALTY);
         }
         let address = Self::address(group, uop, a, b);
         let flow = self.steer(group, uop, a, b, address);
@@ -233,6 +233,9 @@ impl State {
             if group.is_observed {
                 self.events.push(Event::Write(SlotWrite { index: position as u32, value, is_reference: tag != 0 }));
             }
+        }
+        if group.is_observed {
+            self.log_span(Activity::Execute, 1, address & (IO_BASE | ADDRESS_MASK));
         }
         group.cycle += 1;
         flow
