@@ -35,6 +35,17 @@ need_jars() {
     done
 }
 
+# Without the second, GTK lacks its icons and warns.
+need_gtkwave() { command -v gtkwave >/dev/null || apt_install gtkwave librsvg2-common; }
+
+# The tests open waveforms and profiles in these, without a screen.
+need_viewers() {
+    need_gtkwave
+    need xvfb-run xvfb
+    need xauth xauth
+    need chromium chromium
+}
+
 need_rust_component() { cargo "${1#rust}" --version >/dev/null 2>&1 || rustup component add "$1"; }
 
 pip_install() {

@@ -3,13 +3,16 @@
 mod assembled;
 mod bad_input;
 mod caches;
+mod disassemble;
 mod firmware;
 mod fuzz;
 mod java;
 mod launcher;
 mod lock_step;
+mod observers;
 mod programs;
 mod reference;
 mod support;
 mod timing;
+mod tutorials;
 mod verilog;

@@ -3,7 +3,9 @@
 use crate::host::{Mailbox, Stop};
 use crate::{Console, EngineKind, Machine, Program, Stats, UsageError};
 use anyhow::{Result, bail, ensure};
-use cezve_cpu::engine::{Engine, Event};
+use cezve_cpu::engine::{Counters, Engine, Event, Host, Moment};
+use cezve_cpu::mailbox::Phase;
+use std::ops::ControlFlow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -12,11 +14,33 @@ pub enum Ending {
     OutOfCycles,
 }
 
-pub struct Run<'a> {
+/// A mailbox that also stops the chip when a collection starts or ends.
+struct CollectionStops<'a, 'b>(&'a mut Mailbox<'b>);
+
+impl Host for CollectionStops<'_, '_> {
+    fn read(&mut self, register: u32, at: Moment) -> u32 {
+        self.0.read(register, at)
+    }
+
+    fn write(&mut self, register: u32, value: u32, at: Moment) -> ControlFlow<()> {
+        let was_collecting = self.0.phases.current() == Phase::Gc;
+        self.0.write(register, value, at)?;
+        if was_collecting == (self.0.phases.current() == Phase::Gc) {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    }
+}
+
+pub struct Run<'a, E: Engine + ?Sized = dyn Engine> {
     machine: &'a Machine,
-    engine: Box<dyn Engine>,
+    pub(crate) engine: Box<E>,
     pub(crate) mailbox: Mailbox<'a>,
-    status: Option<i32>,
+    pub(crate) status: Option<i32>,
+    pub(crate) stops_at_collections: bool,
+    /// Where the statistics start, and how many classes had been loaded by then.
+    baseline: (Counters, u64),
 }
 
 impl<'a> Run<'a> {
@@ -26,16 +50,28 @@ impl<'a> Run<'a> {
 
     /// Runs on an engine that is at reset with this machine's zygote.
     pub fn on(machine: &'a Machine, engine: Box<dyn Engine>, program: &'a Program, console: Console) -> Result<Self> {
+        Run::with(machine, engine, program, console)
+    }
+}
+
+impl<'a, E: Engine + ?Sized> Run<'a, E> {
+    /// The same for an engine that can do more.
+    pub(crate) fn with(machine: &'a Machine, engine: Box<E>, program: &'a Program, console: Console) -> Result<Self> {
         let most = machine.config.memory_bytes() / 2;
         let too_large = format!("-Xss is more than half of the machine's memory. Give at most -Xss{}m", most >> 20);
         ensure!(program.stack_bytes.is_none_or(|bytes| bytes <= most), UsageError(too_large));
-        Ok(Run { machine, engine, mailbox: Mailbox::of(machine, program, console)?, status: None })
+        let mailbox = Mailbox::of(machine, program, console)?;
+        Ok(Run { machine, engine, mailbox, status: None, stops_at_collections: false, baseline: Default::default() })
     }
 
     /// Runs up to about a cycle, and returns the program's status if it has ended.
     pub fn advance(&mut self, until: u64, events: Option<&mut Vec<Event>>) -> Result<Option<i32>> {
-        if self.status.is_none() {
-            self.engine.run(&mut self.mailbox, until, events);
+        match self.status {
+            Some(_) => {}
+            None if self.stops_at_collections => {
+                self.engine.run(&mut CollectionStops(&mut self.mailbox), until, events)
+            }
+            None => self.engine.run(&mut self.mailbox, until, events),
         }
         match self.mailbox.stop.take() {
             None => {}
@@ -50,8 +86,25 @@ impl<'a> Run<'a> {
         Ok(self.advance(max_cycles.unwrap_or(u64::MAX), None)?.map_or(Ending::OutOfCycles, Ending::Exit))
     }
 
+    pub(crate) fn is_collecting(&self) -> bool {
+        self.mailbox.phases.current() == Phase::Gc
+    }
+
+    /// Has the statistics count from now on.
+    pub(crate) fn restart_stats(&mut self) {
+        self.baseline = (self.engine.counters(), self.mailbox.classes_found);
+        self.mailbox.phases.restart(self.baseline.0.now);
+    }
+
     pub fn stats(&self) -> Stats {
         let Machine { config, jdk, .. } = self.machine;
-        Stats::new(&self.engine.counters(), &self.mailbox.phases, self.mailbox.classes_found, config, &jdk.build)
+        let classes_loaded = self.mailbox.classes_found - self.baseline.1;
+        Stats::new(
+            [&self.baseline.0, &self.engine.counters()],
+            &self.mailbox.phases,
+            classes_loaded,
+            config,
+            &jdk.build,
+        )
     }
 }

@@ -18,6 +18,20 @@ pub struct PhaseLog {
 }
 
 impl PhaseLog {
+    pub fn current(&self) -> Phase {
+        Phase::ALL[self.current]
+    }
+
+    /// The cycle in which that began.
+    pub fn since(&self) -> u64 {
+        self.since.cycle
+    }
+
+    /// Forgets all that came before a moment.
+    pub fn restart(&mut self, at: Moment) {
+        *self = PhaseLog { current: self.current, since: at, ..PhaseLog::default() };
+    }
+
     pub fn enter(&mut self, phase: u32, at: Moment) {
         let elapsed = at.cycle - self.since.cycle;
         if self.current == Phase::Program as usize {
@@ -72,14 +86,15 @@ pub struct Stats {
 
 impl Stats {
     pub(crate) fn new(
-        counters: &Counters,
+        [start, end]: [&Counters; 2],
         phases: &PhaseLog,
         classes_loaded: u64,
         config: &Config,
         jdk: &str,
     ) -> Stats {
         let mut log = phases.clone();
-        log.enter(Phase::Program as u32, counters.now);
+        log.enter(Phase::Program as u32, end.now);
+        let counters = end.since(start);
         let stalls = Activity::ALL.iter().zip(counters.activities).filter(|stall| *stall.0 != Activity::Execute);
         let faults = |fault: Fault| counters.faults[fault as usize];
         Stats {

@@ -1,9 +1,11 @@
 //! The benchmarks: cycles per bytecode, the model's speed against Verilator's, and start-up against `java`'s.
 
 mod linking;
+mod observers;
 mod plot;
 
 pub use linking::{LinkingCosts, measure_linking};
+pub use observers::{ObserverCosts, measure_observers, measure_recording_memory};
 pub use plot::plot;
 
 use crate::{Captured, Console, Ending, EngineKind, Machine, Program, Run};

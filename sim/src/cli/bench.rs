@@ -3,7 +3,10 @@
 use super::MachineOptions;
 use anyhow::{Context, Result};
 use cezve::EngineKind;
-use cezve::bench::{TIMED_CYCLES, measure_linking, measure_speed, measure_start_up, measure_work, plot};
+use cezve::bench::{
+    TIMED_CYCLES, measure_linking, measure_observers, measure_recording_memory, measure_speed, measure_start_up,
+    measure_work, plot,
+};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -20,7 +23,7 @@ impl Options {
         let machine = self.machine.machine()?;
         // A missing Verilator shows before the long part.
         machine.engine(EngineKind::Rtl)?;
-        eprintln!("cezve: running the benchmarks, which takes about a minute");
+        eprintln!("cezve: running the benchmarks, which takes a minute or two");
         let all = measure_work(&machine)?;
         println!(
             "{:<16} {:>13} {:>11} {:>7} {:>11} {:>9} {:>6}",
@@ -49,6 +52,15 @@ impl Options {
             "Hello from a class file: {ours:.1} ms, against {java:.1} ms for java: {:.2} times as long.",
             ours / java
         );
+
+        println!("\n{}", measure_observers(&machine, &all)?);
+        for (engine, cycles) in [("model", 200_000), ("rtl", 10_000)] {
+            let command = [&command[..], &["--engine", engine].map(Path::new)].concat();
+            let [short, long] = measure_recording_memory(&machine, &command, cycles)?.map(|bytes| bytes as f64 / 1e6);
+            println!(
+                "Peak memory on {engine}: {short:.1} MB to record {cycles} cycles, {long:.1} MB for ten times as many."
+            );
+        }
 
         let names: Vec<_> = all.iter().map(|work| work.benchmark.name).collect();
         let cpis = all.iter().map(|work| work.cycles_per_bytecode()).collect();

@@ -2,7 +2,10 @@
 
 mod bench;
 mod diff;
+mod disassemble;
 mod fuzz;
+mod interrupt;
+mod observe;
 mod run;
 mod verilog;
 
@@ -34,6 +37,8 @@ enum Command {
     Verilog(verilog::Options),
     /// Measure cycles per bytecode, simulation speed and start-up
     Bench(bench::Options),
+    /// List a class's bytecodes, with each one's tier, cycles and folds
+    Disassemble(disassemble::Options),
 }
 
 impl Cli {
@@ -44,6 +49,7 @@ impl Cli {
             Command::Fuzz(options) => options.execute(),
             Command::Verilog(options) => options.execute(),
             Command::Bench(options) => options.execute(),
+            Command::Disassemble(options) => options.execute(),
         }
     }
 }

@@ -1,11 +1,14 @@
 //! `cezve run`.
 
-use super::{Engine, MachineOptions, RunOptions, status_of};
-use anyhow::{Context, Result};
-use cezve::{Console, Ending, EngineKind, Run, UsageError, find_jdk, reference};
-use serde_json::{Value, json};
-use std::fs;
-use std::path::{Path, PathBuf};
+use super::observe::ObserverOptions;
+use super::{Engine, MachineOptions, RunOptions, interrupt, status_of};
+use anyhow::{Result, bail, ensure};
+use cezve::observe::{Observers, Report, check_writable, write};
+use cezve::{Console, EngineKind, Machine, Program, Run, UsageError, find_jdk, reference};
+use serde::Serialize;
+use serde_json::json;
+use std::io::BufReader;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -19,46 +22,68 @@ pub struct Options {
     machine: MachineOptions,
     #[command(flatten)]
     run: RunOptions,
-}
-
-fn unwritable(path: &Path) -> UsageError {
-    UsageError(format!("can't write {}", path.display()))
+    #[command(flatten)]
+    observers: ObserverOptions,
 }
 
 impl Options {
-    /// Finds out before a long run, and without harming the last run's file.
-    fn check_stats_file(&self) -> Result<()> {
-        let Some(path) = &self.stats else { return Ok(()) };
-        fs::File::options().create(true).append(true).open(path).map(drop).with_context(|| unwritable(path))
+    fn write_stats(&self, stats: impl Serialize) -> Result<()> {
+        let text = serde_json::to_string_pretty(&stats)? + "\n";
+        self.stats.iter().try_for_each(|path| write(path, &text))
     }
 
-    fn on_chip(&self, engine: EngineKind) -> Result<(Ending, Value)> {
+    fn observed(&self, machine: &Machine, engine: EngineKind, program: &Program) -> Result<u8> {
+        let max_cycles = self.run.max_cycles;
+        let observers = Observers { max_cycles, ..self.observers.observers() };
+        check_writable(observers.prepare_files()?.iter().chain(&self.stats))?;
+        let console = Console { input: Box::new(BufReader::new(interrupt::Input)), ..Console::standard() };
+        let observation = observers.start(machine, engine, program, console)?;
+        interrupt::catch();
+        let Report { ending, stats, miss, notes } = observation.finish(&interrupt::INTERRUPTED)?;
+        notes.iter().for_each(|note| eprintln!("cezve: {note}"));
+        let status = ending.map(|ending| status_of(ending, max_cycles)).unwrap_or_else(|| {
+            eprintln!("cezve: interrupted, before the program's end");
+            interrupt::status()
+        });
+        stats.iter().try_for_each(|stats| self.write_stats(stats))?;
+        match miss {
+            None => self.observers.open()?,
+            Some(miss) if status == 0 => bail!(UsageError(miss)),
+            // The status says why the run ended early.
+            Some(miss) => eprintln!("cezve: {miss}"),
+        }
+        Ok(status)
+    }
+
+    fn on_chip(&self, engine: EngineKind) -> Result<u8> {
         let machine = self.machine.machine()?;
         let program = self.run.program(&machine.jdk)?;
-        let mut run = Run::new(&machine, engine, &program, Console::standard())?;
-        self.check_stats_file()?;
-        Ok((run.finish(self.run.max_cycles)?, serde_json::to_value(run.stats())?))
+        if self.stats.is_some() || self.observers.has_files() {
+            return self.observed(&machine, engine, &program);
+        }
+        let ending = Run::new(&machine, engine, &program, Console::standard())?.finish(self.run.max_cycles)?;
+        Ok(status_of(ending, self.run.max_cycles))
     }
 
-    fn on_reference(&self) -> Result<(Ending, Value)> {
+    fn on_reference(&self) -> Result<u8> {
+        let no_cycles = "the reference VM has no cycles to observe. Use --engine model or --engine rtl";
+        ensure!(!self.observers.has_files() && !self.observers.has_window(), UsageError(no_cycles.into()));
         // It has no use for a configuration, but a bad one is an error with every engine.
         self.machine.config()?;
         let jdk = find_jdk()?;
         let program = self.run.program(&jdk)?;
-        self.check_stats_file()?;
+        check_writable(&self.stats)?;
         let (ending, totals) = reference::run(&jdk, &program, Console::standard(), self.run.max_cycles)?;
         let gc = json!({ "minor": 0, "major": totals.collections });
-        Ok((
-            ending,
-            json!({ "bytecodes": totals.bytecodes, "classes_loaded": totals.classes_loaded, "gc": gc, "jdk": jdk.build }),
-        ))
+        let (bytecodes, classes) = (totals.bytecodes, totals.classes_loaded);
+        self.write_stats(json!({ "bytecodes": bytecodes, "classes_loaded": classes, "gc": gc, "jdk": jdk.build }))?;
+        Ok(status_of(ending, self.run.max_cycles))
     }
 
     pub fn execute(self) -> Result<u8> {
-        let (ending, stats) = self.engine.chip().map_or_else(|| self.on_reference(), |engine| self.on_chip(engine))?;
-        if let Some(path) = &self.stats {
-            fs::write(path, format!("{stats:#}\n")).with_context(|| unwritable(path))?;
-        }
-        Ok(status_of(ending, self.run.max_cycles))
+        let unused = "--from and --cycles need something to limit: --vcd, --fst, --trace, --profile or --stats";
+        let has_output = self.stats.is_some() || self.observers.has_files();
+        ensure!(has_output || !self.observers.has_window(), UsageError(unused.into()));
+        self.engine.chip().map_or_else(|| self.on_reference(), |engine| self.on_chip(engine))
     }
 }

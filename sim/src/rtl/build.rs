@@ -1,10 +1,12 @@
 //! Compiles the emitted Verilog into a shared library, once.
 
+use super::TIME_PER_CYCLE;
 use crate::UsageError;
 use crate::cache::Entry;
 use anyhow::{Context, Result, ensure};
-use cezve_cpu::config::Config;
-use cezve_cpu::layout::FIRMWARE_BIT;
+use cezve_cpu::config::{Config, MAX_STACK_SLOTS};
+use cezve_cpu::control::Activity;
+use cezve_cpu::layout::{ADDRESS_BITS, FIRMWARE_BIT, IO_BASE};
 use cezve_cpu::mailbox::ALARM_BITS;
 use std::fs;
 use std::path::PathBuf;
@@ -35,6 +37,9 @@ const OPTIONS: &[&str] = &[
     "OPT_FAST=-O3 OPT_GLOBAL=-O2",
 ];
 
+/// For a library that can dump every signal. Memories would be compared whole in every cycle, so they are left out.
+const DUMP_OPTIONS: &[&str] = &["--trace", "--trace-underscore", "--no-trace-params"];
+
 /// The modules that put the chip on a board with its SDRAM.
 pub fn board_verilog(config: &Config) -> String {
     let board = include_str!("board.v")
@@ -49,7 +54,7 @@ fn missing_verilator(found: &str) -> UsageError {
     ))
 }
 
-fn compile(files: &[(&str, String)]) -> Result<Vec<u8>> {
+fn compile(files: &[(&str, String)], options: &[&str]) -> Result<Vec<u8>> {
     let version =
         Command::new("verilator").arg("--version").output().map_err(|_| missing_verilator("none is on the PATH"))?;
     let version = String::from_utf8_lossy(&version.stdout).trim().to_string();
@@ -60,7 +65,7 @@ fn compile(files: &[(&str, String)]) -> Result<Vec<u8>> {
     files.iter().try_for_each(|(name, text)| fs::write(folder.path().join(name), text))?;
     let output = Command::new("verilator")
         .current_dir(folder.path())
-        .args(OPTIONS)
+        .args(options)
         .args(files.iter().map(|file| file.0))
         .output()?;
     let errors = String::from_utf8_lossy(&output.stderr);
@@ -71,12 +76,26 @@ fn compile(files: &[(&str, String)]) -> Result<Vec<u8>> {
 }
 
 /// The library's path. The checksum at the end of the cache's entry doesn't disturb the loader.
-pub fn library(config: &Config) -> Result<PathBuf> {
-    let harness = format!("#define FIRMWARE_BIT {FIRMWARE_BIT}\n#define ALARM_BITS {ALARM_BITS}\n{HARNESS}");
+pub fn library(config: &Config, dumps: bool) -> Result<PathBuf> {
+    let constants = [
+        ("FIRMWARE_BIT", FIRMWARE_BIT),
+        ("ADDRESS_BITS", ADDRESS_BITS),
+        ("IO_BASE", IO_BASE),
+        ("MAX_STACK_SLOTS", MAX_STACK_SLOTS),
+        ("ALARM_BITS", ALARM_BITS),
+        ("BRANCH", Activity::Branch as u32),
+        ("TIME_PER_CYCLE", TIME_PER_CYCLE as u32),
+    ];
+    let harness = constants.map(|(name, value)| format!("#define {name} {value}\n")).concat() + HARNESS;
+    let options = [OPTIONS, if dumps { DUMP_OPTIONS } else { &[] }].concat();
     let files =
         [("cezve.v", cezve_hdl::machine_verilog(config)), ("board.v", board_verilog(config)), ("harness.cpp", harness)];
-    let key = files.iter().map(|file| file.1.as_str()).chain(OPTIONS.iter().copied()).chain([std::env::consts::ARCH]);
+    let key = files.iter().map(|file| file.1.as_str()).chain(options.iter().copied()).chain([std::env::consts::ARCH]);
     let entry = Entry::new("rtl", key.map(str::as_bytes))?;
-    entry.get_or_make(Some("compiling the Verilog with Verilator, once for this configuration"), || compile(&files))?;
+    let progress = match dumps {
+        true => "compiling the Verilog with Verilator for waveforms, once for this configuration",
+        false => "compiling the Verilog with Verilator, once for this configuration",
+    };
+    entry.get_or_make(Some(progress), || compile(&files, &options))?;
     Ok(entry.path)
 }

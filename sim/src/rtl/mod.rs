@@ -1,8 +1,12 @@
 //! The `rtl` engine: the emitted Verilog, compiled by Verilator and loaded as a library.
 
 mod build;
+mod dump;
+mod observable;
 
 pub use build::board_verilog;
+pub use dump::{DesignDump, TIME_PER_CYCLE};
+pub use observable::ObservableRtl;
 
 use anyhow::Result;
 use cezve_cpu::config::Config;
@@ -12,7 +16,10 @@ use cezve_cpu::group::bytecodes_retired;
 use cezve_cpu::mailbox::REGISTER_MASK;
 use cezve_cpu::microcode::ROUTINES;
 use libloading::Library;
+use observable::{Group, Mirror, Observer, dump, end_group};
 use std::ffi::c_void;
+use std::ops::Range;
+use std::path::PathBuf;
 
 // These three mirror `harness.cpp`.
 
@@ -30,6 +37,7 @@ struct Sample {
     transfer_address: u32,
     transfer_data: u32,
     routine: u16,
+    activity: u8,
     fault: u8,
     first_opcode: u8,
     stored_bytes: u8,
@@ -54,11 +62,18 @@ struct Callbacks<'a, 'b> {
     context: &'a mut Listeners<'b>,
     access: extern "C" fn(&mut Listeners, &Totals, u32, bool, &mut u32) -> bool,
     observe: Option<extern "C" fn(&mut Listeners, &Sample)>,
+    mirror: Option<&'a mut Mirror>,
+    end_group: extern "C" fn(&mut Listeners, &Group, &Mirror) -> bool,
+    wants_every_group: bool,
+    dump: extern "C" fn(&mut Listeners, *const u8, usize),
+    dump_start: u64,
+    dump_end: u64,
 }
 
 struct Listeners<'a> {
     host: &'a mut dyn Host,
     events: Option<&'a mut Vec<Event>>,
+    observer: Option<&'a mut Observer>,
 }
 
 extern "C" fn access(listeners: &mut Listeners, totals: &Totals, address: u32, writes: bool, data: &mut u32) -> bool {
@@ -72,6 +87,9 @@ extern "C" fn access(listeners: &mut Listeners, totals: &Totals, address: u32, w
 }
 
 extern "C" fn observe(listeners: &mut Listeners, sample: &Sample) {
+    if let Some(observer) = &mut listeners.observer {
+        observer.log_cycle(Activity::ALL[usize::from(sample.activity) % Activity::ALL.len()], sample.address);
+    }
     let Some(events) = &mut listeners.events else { return };
     let cycle = sample.cycle;
     if sample.transfers {
@@ -110,7 +128,10 @@ pub struct Rtl {
 
 impl Rtl {
     pub fn new(config: &Config, image: &[Segment]) -> Result<Rtl> {
-        let path = build::library(config)?;
+        Rtl::load(build::library(config, false)?, config, image)
+    }
+
+    fn load(path: PathBuf, config: &Config, image: &[Segment]) -> Result<Rtl> {
         // SAFETY: the library is built from `harness.cpp`, whose functions have these types. It is never
         // unloaded, and its memory is as large as the configuration's.
         unsafe {
@@ -124,6 +145,17 @@ impl Rtl {
             Ok(Rtl { harness, run, totals, destroy })
         }
     }
+
+    fn run_for(&mut self, context: &mut Listeners, mirror: Option<&mut Mirror>, until: u64) {
+        let (observe, observer) = (context.events.is_some().then_some(observe as _), context.observer.as_ref());
+        let wants_every_group = observer.is_some_and(|observer| observer.probe.ticks.is_some());
+        let design = observer.and_then(|observer| observer.design.as_ref());
+        let Range { start: dump_start, end: dump_end } = design.map(DesignDump::cycles).unwrap_or_default();
+        let mut callbacks =
+            Callbacks { context, access, observe, mirror, end_group, wants_every_group, dump, dump_start, dump_end };
+        // SAFETY: the harness is alive, and keeps no pointer to the callbacks.
+        unsafe { (self.run)(self.harness, until, &mut callbacks) }
+    }
 }
 
 impl Drop for Rtl {
@@ -135,10 +167,7 @@ impl Drop for Rtl {
 
 impl Engine for Rtl {
     fn run(&mut self, host: &mut dyn Host, until: u64, events: Option<&mut Vec<Event>>) {
-        let observe = events.is_some().then_some(observe as _);
-        let context = &mut Listeners { host, events };
-        // SAFETY: the harness is alive, and keeps no pointer to the callbacks.
-        unsafe { (self.run)(self.harness, until, &mut Callbacks { context, access, observe }) }
+        self.run_for(&mut Listeners { host, events, observer: None }, None, until);
     }
 
     fn counters(&self) -> Counters {

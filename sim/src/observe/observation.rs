@@ -1,0 +1,158 @@
+//! Takes a run from stop to stop, and has each observer start, look and finish when that is due.
+
+use super::chip::Fields;
+use super::methods::Methods;
+use super::profile::Profile;
+use super::recorders::Recorders;
+use super::sources::Sources;
+use super::window::Window;
+use super::{LONGEST_GROUP, ObservedRun, Observers, Report, Trigger, WaveFile};
+use crate::rtl::{DesignDump, ObservableRtl};
+use crate::{Console, Ending, EngineKind, Machine, Program, Run, Stats};
+use anyhow::{Result, ensure};
+use cezve_cpu::model::Model;
+use cezve_cpu::probe::Observable;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// An interruption is noticed after at most so many cycles.
+const SLICE_CYCLES: u64 = 500_000;
+
+/// Statistics and a profile cover whole groups.
+enum Measurement {
+    Waiting,
+    Running(Option<Box<Profile>>),
+    Done(Box<Stats>),
+}
+
+/// A run under observers.
+pub struct Observation<'a> {
+    observers: &'a Observers,
+    program: &'a Program,
+    run: ObservedRun<'a>,
+    fields: Fields,
+    methods: Methods,
+    window: Window,
+    measurement: Measurement,
+    recorders: Recorders<'a>,
+    notes: Vec<String>,
+}
+
+impl Observers {
+    /// Sets the run up at reset.
+    pub fn start<'a>(
+        &'a self,
+        machine: &'a Machine,
+        engine: EngineKind,
+        program: &'a Program,
+        console: Console,
+    ) -> Result<Observation<'a>> {
+        let has_recorders = self.waves.is_some() || self.trace.is_some();
+        let default = if has_recorders || self.cycles.is_some() { Trigger::Main } else { Trigger::Cycle(0) };
+        let window = Window::new(self.from.clone().unwrap_or(default), self.cycles, machine, program)?;
+        self.waves.iter().try_for_each(WaveFile::check_tools)?;
+        let design = (engine == EngineKind::Rtl && self.waves.is_some()).then(DesignDump::default);
+        let engine: Box<dyn Observable> = match engine {
+            EngineKind::Model => Box::new(Model::new(&machine.config, &machine.zygote)),
+            EngineKind::Rtl => Box::new(ObservableRtl::new(&machine.config, &machine.zygote, design.clone())?),
+        };
+        let mut run = Run::with(machine, engine, program, console)?;
+        run.stops_at_collections = true;
+        run.engine.probe().stop_at_calls(window.opens_at_call());
+        Ok(Observation {
+            observers: self,
+            program,
+            run,
+            fields: Fields::of(&machine.symbols)?,
+            methods: Methods::new(Sources::new(program.source_root.clone())),
+            window,
+            measurement: Measurement::Waiting,
+            recorders: Recorders::new(self, design),
+            notes: Vec::new(),
+        })
+    }
+}
+
+impl Observation<'_> {
+    fn end_measurement(&mut self) -> Result<()> {
+        let Measurement::Running(profile) = &mut self.measurement else { return Ok(()) };
+        let profile = profile.take();
+        self.measurement = Measurement::Done(Box::new(self.run.stats()));
+        if let (Some(profile), Some(folder)) = (profile, &self.observers.profile) {
+            let title = self.program.main_class.replace('/', ".");
+            let page = profile.finish(&mut self.run, &self.fields, &mut self.methods, title, folder)?;
+            self.notes.push(format!("wrote {}", page.display()));
+        }
+        Ok(())
+    }
+
+    /// Starts or ends it if that is due, and returns the cycle at which it next needs the run to stop.
+    fn measure(&mut self, now: u64) -> Result<u64> {
+        let cycles = if self.observers.has_window() { self.window.cycles(u64::MAX) } else { Some(0..u64::MAX) };
+        let Some(cycles) = cycles else { return Ok(u64::MAX) };
+        match &self.measurement {
+            Measurement::Waiting if now < cycles.start => return Ok(cycles.start),
+            Measurement::Waiting => {
+                self.run.restart_stats();
+                let is_at_call = self.observers.has_window() && self.window.opens_at_call();
+                let start = || Box::new(Profile::start(&mut self.run, &self.fields, &mut self.methods, is_at_call));
+                self.measurement = Measurement::Running(self.observers.profile.is_some().then(start));
+            }
+            _ if now >= cycles.end => self.end_measurement()?,
+            _ => {}
+        }
+        Ok(match &self.measurement {
+            Measurement::Running(Some(profile)) => profile.next_stop(now).min(cycles.end),
+            Measurement::Running(None) => cycles.end,
+            _ => u64::MAX,
+        })
+    }
+
+    /// Runs at full speed.
+    fn hurry(&mut self, now: u64, until: u64) -> Result<()> {
+        self.run.advance(until, None)?;
+        let reached = self.run.engine.inside().cycle;
+        ensure!(reached > now, "the pipeline is stuck");
+        if reached > until + LONGEST_GROUP {
+            self.window.postpone(now..reached);
+        }
+        Ok(())
+    }
+
+    fn run_to_end(&mut self, interrupted: &AtomicBool) -> Result<Option<Ending>> {
+        let max_cycles = self.observers.max_cycles.unwrap_or(u64::MAX);
+        loop {
+            let now = self.run.engine.inside().cycle;
+            match self.run.status {
+                Some(status) => return Ok(Some(Ending::Exit(status))),
+                None if now >= max_cycles => return Ok(Some(Ending::OutOfCycles)),
+                None if interrupted.load(Ordering::Relaxed) => return Ok(None),
+                None => {}
+            }
+            // A window that ends within a group is over when that is.
+            let until = self.measure(now)?.max(now + 1).min(now + SLICE_CYCLES).min(max_cycles);
+            match self.recorders.next_needed(&self.window, now) {
+                Some(needed) if needed <= now => self.recorders.step(&mut self.run, &self.fields, &mut self.methods)?,
+                needed => self.hurry(now, until.min(needed.unwrap_or(u64::MAX)))?,
+            }
+            let stop = self.run.engine.probe().stop.take();
+            if let Measurement::Running(Some(profile)) = &mut self.measurement {
+                profile.follow(&mut self.run, &self.fields, &mut self.methods, stop);
+            }
+            self.window.follow(&mut self.run, &self.fields, stop);
+        }
+    }
+
+    /// Runs the program to its end, or until `interrupted` is set. However it ends, each file is completed.
+    pub fn finish(mut self, interrupted: &AtomicBool) -> Result<Report> {
+        let ending = self.run_to_end(interrupted);
+        let now = self.run.engine.inside().cycle;
+        let (recorded, measured) = (self.recorders.finish(&self.window, now), self.end_measurement());
+        // A wait for input fails when it is interrupted.
+        let ending = if interrupted.load(Ordering::Relaxed) { ending.unwrap_or(None) } else { ending? };
+        measured?;
+        let stats = if let Measurement::Done(stats) = self.measurement { Some(*stats) } else { None };
+        let has_opened = stats.is_some() && self.window.cycles(1).is_some_and(|cycles| cycles.start < now);
+        let miss = (!has_opened).then(|| self.window.explain_miss(now));
+        Ok(Report { ending, stats, miss, notes: [recorded?, self.notes].concat() })
+    }
+}

@@ -1,0 +1,110 @@
+//! `--profile`: every cycle of the window is charged to an address and to a path of calls. Nothing is sampled.
+
+mod calls;
+mod charts;
+mod data;
+mod flame;
+mod page;
+mod sites;
+mod timeline;
+
+use super::chip::Fields;
+use super::methods::Methods;
+use super::output::{self, unwritable};
+use super::{ObservedRun, look};
+use anyhow::{Context, Result};
+use calls::CallTree;
+use cezve_cpu::probe::FrameChange;
+use data::Data;
+use sites::Sites;
+use std::path::{Path, PathBuf};
+use timeline::Timeline;
+
+/// The log is read this often, so that it stays in the host's cache.
+const SLICE_CYCLES: u64 = 4096;
+
+fn files_in(folder: &Path) -> [PathBuf; 2] {
+    ["index.html", "profile.json"].map(|name| folder.join(name))
+}
+
+/// Makes the folder, and returns the files that will be in it.
+pub fn prepare_folder(folder: &Path) -> Result<[PathBuf; 2]> {
+    std::fs::create_dir_all(folder).with_context(|| unwritable(folder))?;
+    Ok(files_in(folder))
+}
+
+pub struct Profile {
+    sites: Sites,
+    calls: CallTree,
+    timeline: Timeline,
+    /// The low bits of the cycle up to which all is charged.
+    charged: u32,
+}
+
+impl Profile {
+    /// `is_at_call` says that the window has opened with a call, which then counts.
+    pub fn start(run: &mut ObservedRun, fields: &Fields, methods: &mut Methods, is_at_call: bool) -> Profile {
+        let probe = run.engine.probe();
+        (probe.ticks, probe.stops_at_switches) = (Some(Vec::new()), true);
+        let (chip, mut calls) = (look(run, fields), CallTree::default());
+        calls.adopt_stack(chip, methods);
+        if is_at_call {
+            calls.count_call();
+        }
+        Profile {
+            sites: Sites::default(),
+            calls,
+            timeline: Timeline::start(run, chip),
+            charged: chip.state.cycle as u32,
+        }
+    }
+
+    pub fn next_stop(&self, now: u64) -> u64 {
+        self.timeline.next_sample().min(now + SLICE_CYCLES)
+    }
+
+    /// Charges what has run since the last stop.
+    pub fn follow(&mut self, run: &mut ObservedRun, fields: &Fields, methods: &mut Methods, stop: Option<FrameChange>) {
+        if let Some(ticks) = &mut run.engine.probe().ticks {
+            let (mut charged, mut frame) = (self.charged, self.calls.frame_pointer());
+            let mut frame_since = charged;
+            for tick in &*ticks {
+                if tick.frame_pointer != frame {
+                    self.calls.charge(charged.wrapping_sub(frame_since));
+                    self.calls.go_to(tick.frame_pointer, tick.pc);
+                    (frame, frame_since) = (tick.frame_pointer, charged);
+                }
+                self.sites.charge(tick, tick.end.wrapping_sub(charged));
+                charged = tick.end;
+            }
+            self.calls.charge(charged.wrapping_sub(frame_since));
+            self.charged = charged;
+            ticks.clear();
+        }
+        let chip = look(run, fields);
+        if stop == Some(FrameChange::Switch) {
+            self.calls.adopt_stack(chip, methods);
+        }
+        self.timeline.follow(run, chip);
+    }
+
+    /// Writes the page and its data, and returns the page's path.
+    pub fn finish(
+        mut self,
+        run: &mut ObservedRun,
+        fields: &Fields,
+        methods: &mut Methods,
+        program: String,
+        folder: &Path,
+    ) -> Result<PathBuf> {
+        self.follow(run, fields, methods, None);
+        run.engine.probe().ticks = None;
+        let (chip, stats) = (look(run, fields), run.stats());
+        self.timeline.finish(run, chip);
+        let data = Data::new(program, stats, self, chip, methods);
+        let [page, json] = files_in(folder);
+        output::write(&json, &(serde_json::to_string(&data)? + "\n"))?;
+        output::write(&page, &page::html(&data)?)?;
+        Ok(page)
+    }
+}

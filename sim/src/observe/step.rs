@@ -1,0 +1,52 @@
+//! Runs one group, and keeps all that a waveform or a trace shows of it.
+
+use super::chip::Fields;
+use super::{ObservedRun, look};
+use crate::diff::shadow::Slot;
+use anyhow::{Result, bail};
+use cezve_cpu::engine::{Event, Retirement, Transfer};
+use cezve_cpu::layout::FIRMWARE_BIT;
+use cezve_cpu::mailbox::Phase;
+use cezve_cpu::probe::Span;
+use std::ops::Range;
+
+/// The state in which a group starts.
+#[derive(Clone, Copy)]
+pub struct Context {
+    pub thread: u32,
+    pub phase: Phase,
+    /// As a link holds one.
+    pub frame: u32,
+    pub top: Slot,
+}
+
+pub struct Step {
+    /// From the end of the group before, until its own bubbles have passed.
+    pub cycles: Range<u64>,
+    pub before: Context,
+    pub retirement: Retirement,
+    pub spans: Vec<Span>,
+    pub transfers: Vec<Transfer>,
+}
+
+impl Step {
+    /// If the host has failed, the group has run all the same, and the failure comes with it.
+    pub fn take(run: &mut ObservedRun, fields: &Fields, events: &mut Vec<Event>) -> Result<(Step, Result<()>)> {
+        let chip = look(run, fields);
+        let phase = match run.mailbox.phases.current() {
+            Phase::Program if chip.state.pc & FIRMWARE_BIT != 0 => Phase::Trap,
+            phase => phase,
+        };
+        let top = chip.slot(chip.state.stack_pointer.wrapping_sub(1));
+        let before = Context { thread: chip.thread(), phase, frame: chip.state.frame, top };
+        let start = chip.state.cycle;
+        events.clear();
+        run.engine.probe().spans = Some(Vec::new());
+        let outcome = run.advance(start + 1, Some(events)).map(drop);
+        let spans = run.engine.probe().spans.take().unwrap_or_default();
+        let Some(&Event::Retirement(retirement)) = events.last() else { bail!("the pipeline is stuck") };
+        let transfer_of = |event: &Event| if let Event::Transfer(transfer) = event { Some(*transfer) } else { None };
+        let transfers = events.iter().filter_map(transfer_of).collect();
+        Ok((Step { cycles: start..run.engine.inside().cycle, before, retirement, spans, transfers }, outcome))
+    }
+}

@@ -1,0 +1,164 @@
+//! `--trace`: a line for each bytecode. Each line's cycle and cost add up to the next one's cycle.
+
+use super::chip::Chip;
+use super::methods::{Methods, Origin, Place};
+use super::output::{create, unwritable};
+use super::step::Step;
+use crate::diff::shadow::{Slot, frame_pointer};
+use crate::disassemble::Instruction;
+use anyhow::{Context, Result};
+use cezve_cpu::control::{Activity, Fault};
+use cezve_cpu::group::bytecodes_retired;
+use cezve_cpu::microcode::routine_name;
+use cezve_cpu::opcodes::{LocalIndex, OPCODES, Role};
+use cezve_cpu::snake_case;
+use std::collections::HashMap;
+use std::fmt::Write as _;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+const SHOWN_SLOTS: u32 = 4;
+
+/// What has run since the last line.
+#[derive(Default)]
+struct Unwritten {
+    start: u64,
+    /// By `Activity`.
+    cycles: [u64; Activity::ALL.len()],
+    thread: u32,
+    /// Where the firmware began, if it has run.
+    firmware: Option<Rc<Place>>,
+    /// The last place of all.
+    place: Option<Rc<Place>>,
+}
+
+pub struct Trace {
+    path: PathBuf,
+    file: BufWriter<File>,
+    shows_firmware: bool,
+    unwritten: Unwritten,
+    /// The columns from the method to the operands, by address and the opcode that ran there.
+    descriptions: HashMap<(u32, u8), Rc<str>>,
+    activity_names: Vec<String>,
+}
+
+fn columns(method: &str, offset: &dyn std::fmt::Display, line: &str, bytecode: &str) -> String {
+    format!("{method:<32} {offset:>6} {:<20} {bytecode:<32}", if line.is_empty() { "-" } else { line })
+}
+
+/// The top of the operand stack, which is last.
+fn show_stack(line: &mut String, stack: &[Slot]) -> std::fmt::Result {
+    let (hidden, top) = stack.split_at(stack.len().saturating_sub(SHOWN_SLOTS as usize));
+    line.push_str(if hidden.is_empty() { "[" } else { "[.. " });
+    for slot in top {
+        if slot.is_reference { write!(line, "@{:x} ", slot.value)? } else { write!(line, "{} ", slot.value as i32)? }
+    }
+    line.truncate(line.trim_end().len());
+    line.write_char(']')
+}
+
+/// What a folded producer has handed to its consumer. It never reaches the stack.
+fn produced(chip: Chip, step: &Step, opcode: u8) -> Slot {
+    let (producer, operand) = (&OPCODES[usize::from(opcode)], &chip.bytes(step.retirement.pc)[1..]);
+    let constant = |value: i32| Slot { value: value as u32, is_reference: false };
+    match (producer.role, producer.local) {
+        (Role::Constant(value), _) => constant(value.into()),
+        (Role::PushByte, _) => constant((operand[0] as i8).into()),
+        (Role::PushShort, _) => constant(i16::from_be_bytes([operand[0], operand[1]]).into()),
+        (_, LocalIndex::Fixed(index)) => chip.local(step.before.frame, index.into()),
+        _ => chip.local(step.before.frame, operand[0].into()),
+    }
+}
+
+/// The operand stack of the method that runs next.
+pub fn operands(chip: Chip, methods: &mut Methods) -> Vec<Slot> {
+    let first = frame_pointer(chip.state.frame) + methods.place(chip, chip.state.pc).method.operands;
+    let end = chip.state.stack_pointer;
+    (first.max(end.saturating_sub(SHOWN_SLOTS + 1))..end).map(|slot| chip.slot(slot)).collect()
+}
+
+impl Trace {
+    pub fn create(path: &Path, shows_firmware: bool, start: u64) -> Result<Trace> {
+        let mut file = create(path)?;
+        let titles = columns("method", &"offset", "line", "bytecode");
+        writeln!(file, "#    cycle  cost thread {titles} stack, stalls").with_context(|| unwritable(path))?;
+        Ok(Trace {
+            path: path.into(),
+            file,
+            shows_firmware,
+            unwritten: Unwritten { start, ..Unwritten::default() },
+            descriptions: HashMap::new(),
+            activity_names: Activity::ALL.iter().map(snake_case).collect(),
+        })
+    }
+
+    fn describe(&mut self, chip: Chip, methods: &mut Methods, pc: u32, opcode: u8) -> Rc<str> {
+        let description = self.descriptions.entry((pc, opcode)).or_insert_with(|| {
+            let Place { method, offset, location, .. } = &*methods.place(chip, pc);
+            let original = method.original.as_ref();
+            let decoded = original.and_then(|(class, code)| Instruction::decode(class, code, *offset as usize).ok());
+            // The linker turns the firmware's calls of `Magic` into other bytecodes altogether.
+            let mnemonic = decoded.as_ref().filter(|_| method.origin != Origin::Firmware).map(Instruction::mnemonic);
+            let mnemonic = mnemonic.unwrap_or_else(|| routine_name(opcode.into()));
+            let operands = decoded.map(|instruction| instruction.operands).unwrap_or_default();
+            columns(&method.name, offset, location, &format!("{mnemonic} {operands}")).into()
+        });
+        description.clone()
+    }
+
+    /// Writes a line that costs all that is unwritten.
+    fn write(&mut self, description: &str, stack: &[Slot], remark: &str) -> Result<()> {
+        let Unwritten { start, cycles, thread, .. } = self.unwritten;
+        let cost: u64 = cycles.iter().sum();
+        let mut line = format!("{start:>10} {cost:>5} {thread:>6} {description} ");
+        show_stack(&mut line, stack)?;
+        for (activity, cycles) in cycles.into_iter().enumerate() {
+            if cycles > 0 && activity != Activity::Execute as usize {
+                write!(line, " {}={cycles}", self.activity_names[activity])?;
+            }
+        }
+        self.unwritten = Unwritten { start: start + cost, thread, ..Unwritten::default() };
+        writeln!(self.file, "{line}{remark}").with_context(|| unwritable(&self.path))
+    }
+
+    /// `stack` is the operand stack before the step.
+    pub fn record(&mut self, chip: Chip, methods: &mut Methods, step: &Step, stack: &[Slot]) -> Result<()> {
+        let group = &step.retirement;
+        let place = methods.place(chip, group.pc);
+        let is_hidden = place.method.origin == Origin::Firmware && !self.shows_firmware;
+        if let Some(entered) = self.unwritten.firmware.take_if(|_| !is_hidden) {
+            self.write(&columns(&entered.method.name, &"-", "", "(firmware)"), stack, "")?;
+        }
+        step.spans.iter().for_each(|span| self.unwritten.cycles[span.activity as usize] += u64::from(span.cycles));
+        if self.unwritten.firmware.is_none() {
+            self.unwritten.thread = step.before.thread;
+            self.unwritten.firmware = is_hidden.then(|| place.clone());
+        }
+        self.unwritten.place = Some(place);
+        let count = bytecodes_retired(group.routine.into(), group.producer.is_some(), group.fault);
+        if is_hidden || count == 0 {
+            return Ok(());
+        }
+        let (mut pc, mut opcode) = (group.pc, group.producer.unwrap_or(group.routine as u8));
+        if count == 2 {
+            let description = self.describe(chip, methods, pc, opcode);
+            let cycles = std::mem::take(&mut self.unwritten.cycles);
+            self.write(&description, &[stack, &[produced(chip, step, opcode)]].concat(), " folded")?;
+            self.unwritten.cycles = cycles;
+            (pc, opcode) = (pc + u32::from(OPCODES[usize::from(opcode)].length), group.routine as u8);
+        }
+        let description = self.describe(chip, methods, pc, opcode);
+        let remark = if group.fault == Fault::None { String::new() } else { format!(" {}", snake_case(group.fault)) };
+        self.write(&description, &operands(chip, methods), &remark)
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        let what = if self.unwritten.firmware.is_some() { "(firmware)" } else { "(unfinished)" };
+        if let Some(place) = self.unwritten.firmware.take().or(self.unwritten.place.take()) {
+            self.write(&columns(&place.method.name, &"-", "", what), &[], "")?;
+        }
+        self.file.flush().with_context(|| unwritable(&self.path))
+    }
+}

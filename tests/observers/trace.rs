@@ -1,0 +1,79 @@
+//! `--trace`.
+
+use super::{read, run, workout};
+use crate::support::Folder;
+
+pub struct Line {
+    pub cycle: u64,
+    pub cost: u64,
+    pub thread: u64,
+    /// From the method on, with single spaces.
+    pub rest: String,
+}
+
+/// Checks that each line starts where the last has ended.
+pub fn read_trace(folder: &Folder, name: &str) -> Vec<Line> {
+    let parse = |line: &str| {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let [cycle, cost, thread] = [0, 1, 2].map(|column| words[column].parse().unwrap());
+        Line { cycle, cost, thread, rest: words[3..].join(" ") }
+    };
+    let lines: Vec<_> = read(folder, name).lines().skip(1).map(parse).collect();
+    assert!(lines.array_windows().all(|[line, next]| line.cycle + line.cost == next.cycle));
+    lines
+}
+
+#[test]
+fn it_has_each_bytecode_once_and_every_cycle() {
+    let folder = workout();
+    for engine in ["model", "rtl"] {
+        run(
+            &folder,
+            &format!("--engine {engine} --trace {engine}.txt --stats s.json --from 0 --cycles 9999999 Workout"),
+        );
+    }
+    assert!(read(&folder, "model.txt") == read(&folder, "rtl.txt"));
+    let (lines, stats) = (read_trace(&folder, "model.txt"), folder.json("s.json"));
+    let is_firmware = |line: &Line| line.rest.contains(" (firmware) ");
+    assert_eq!(lines.iter().map(|line| line.cost).sum::<u64>(), stats["cycles"]);
+    assert_eq!(lines.iter().filter(|line| !is_firmware(line)).count(), stats["bytecodes"]);
+    for (cause, cycles) in stats["stall_cycles"].as_object().unwrap() {
+        let words = lines.iter().flat_map(|line| line.rest.split(' '));
+        let stalls = words.filter_map(|word| word.strip_prefix(cause)?.strip_prefix('=')?.parse::<u64>().ok());
+        assert_eq!(stalls.sum::<u64>(), *cycles, "{cause}");
+    }
+    let product = lines.iter().position(|line| line.rest.contains("Workout.java:29 dmul")).unwrap();
+    assert!(is_firmware(&lines[product + 1]) && lines[product + 2].rest.contains("d2i"));
+}
+
+#[test]
+fn a_line_says_what_ran_and_what_it_left() {
+    let folder = workout();
+    run(&folder, "--trace t.txt --from Workout$Square.area#3 Workout");
+    let lines = read_trace(&folder, "t.txt");
+    let expected = [
+        "0 Workout.java:4 aload_0 [@",
+        "1 Workout.java:4 getfield Workout$Square.side [3]",
+        "4 Workout.java:4 aload_0 [3 @",
+        "5 Workout.java:4 getfield Workout$Square.side [3 3]",
+        "8 Workout.java:4 imul [9]",
+        "9 Workout.java:4 ireturn [300 9]",
+    ];
+    assert_eq!(lines.len(), expected.len());
+    for (line, expected) in lines.iter().zip(expected) {
+        assert!(line.rest.starts_with(&format!("Workout$Square.area {expected}")), "{}", line.rest);
+        assert_eq!(line.cost == 0, line.rest.ends_with(" folded"));
+    }
+}
+
+#[test]
+fn the_firmware_is_shown_on_request() {
+    let folder = workout();
+    let [folded, whole] = ["", "--trace-firmware"].map(|option| {
+        run(&folder, &format!("--trace t.txt {option} --from Workout.mixed#3 Workout"));
+        read_trace(&folder, "t.txt")
+    });
+    assert!(whole.iter().filter(|line| line.rest.starts_with("cezve.math.Doubles.")).count() > 50);
+    assert!(!whole.iter().any(|line| line.rest.contains("(firmware)")));
+    assert_eq!(folded.last().unwrap().cycle, whole.last().unwrap().cycle);
+}
