@@ -51,7 +51,8 @@ struct Timer<'a> {
 impl Timer<'_> {
     fn plain(&self) -> Result<f64> {
         let mut run = Run::new(self.machine, self.engine, self.program, Console::silent())?;
-        timed(|| run.finish(Some(self.cycles)).map(drop))
+        // An observed run frees its engine as it finishes, so this one must too.
+        timed(move || run.finish(Some(self.cycles)).map(drop))
     }
 
     fn observed(&self, observers: &Observers) -> Result<f64> {
