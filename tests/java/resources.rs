@@ -19,7 +19,7 @@ public class Main {
     public static void main(String[] args) throws Exception {
         ServiceLoader.load(Runnable.class).forEach(Runnable::run);
         for (URL url : Collections.list(Main.class.getClassLoader().getResources("notes/é 1.txt"))) {
-            System.out.println(url.getProtocol() + " " + url.toURI().toString().endsWith("%201.txt") + " "
+            System.out.println((url.openConnection() instanceof java.net.JarURLConnection ? "jar " : "file ") + url.toURI().toString().endsWith("%201.txt") + " "
                     + new String(url.openStream().readAllBytes())
                     + new String(new URL(url, "next.txt").openStream().readAllBytes()));
         }

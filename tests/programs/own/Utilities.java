@@ -33,6 +33,8 @@ public class Utilities {
         }
         System.out.println(UUID.nameUUIDFromBytes(bytes) + " " + UUID.randomUUID().version());
 
+        System.out.println(System.getenv("NO_SUCH_VARIABLE") + " " + Integer.getInteger("no.such.property", 1));
+
         Logger logger = Logger.getLogger("oven");
         logger.setUseParentHandlers(false);
         Handler handler = new StreamHandler(System.out, new java.util.logging.Formatter() {

@@ -9,7 +9,8 @@ final class Absences {
 
     @Native({
         "java/io/ObjectStreamClass.initNative", "sun/nio/ch/FileDispatcherImpl.init0", "sun/nio/ch/UnixDispatcher.init",
-        "sun/nio/ch/NativeThread.init", "sun/nio/fs/LinuxNativeDispatcher.init", "java/lang/Thread.clearInterruptEvent"
+        "sun/nio/ch/NativeThread.init", "sun/nio/fs/LinuxNativeDispatcher.init", "java/lang/Thread.clearInterruptEvent",
+        "java/lang/ProcessImpl.init"
     })
     static void nothing() {}
 

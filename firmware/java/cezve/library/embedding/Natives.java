@@ -15,14 +15,19 @@ import java.lang.reflect.Method;
 public final class Natives {
     private final Method method;
     private final Class<?>[] parameters;
-    private final byte[][] names;
+    private final boolean takesReferences;
+    /** What every request starts with. */
+    private final Request start;
 
     private Natives(Class<?> owner, int index) {
         ClassFile file = ClassFile.of(owner);
         method = (Method) Members.executable(file, index);
         parameters = method.getParameterTypes();
         String descriptor = file.textAt(file.methods[index] + 4);
-        names = new byte[][] {owner.getName().getBytes(), method.getName().getBytes(), descriptor.getBytes()};
+        takesReferences = descriptor.lastIndexOf('[', descriptor.indexOf(')')) > 0
+                || descriptor.lastIndexOf('L', descriptor.indexOf(')')) > 0;
+        start = new Request(Service.NATIVE).text(owner.getName()).text(method.getName()).text(descriptor);
+        start.number(parameters.length);
     }
 
     /** For the VM, once for each method, by its index in its class file. */
@@ -33,11 +38,7 @@ public final class Natives {
     /** The arguments and the result are as for {@code Vm.invoke}, but without a receiver. */
     public static Object call(long[] numbers, Object[] references, Natives target) throws Throwable {
         Class<?>[] parameters = target.parameters;
-        Request request = new Request(Service.NATIVE);
-        for (byte[] name : target.names) {
-            request.string(name);
-        }
-        request.number(parameters.length);
+        Request request = new Request(target.start);
         for (int index = 0; index < parameters.length; index++) {
             if (parameters[index].isPrimitive()) {
                 request.number(Primitives.letter(parameters[index])).number(numbers[index]);
@@ -49,8 +50,8 @@ public final class Natives {
         Class<?> type = target.method.getReturnType();
         Throwable thrown = reply.number() == 0 ? null : target.readException(reply);
         Object result = thrown == null ? Values.read(reply, type) : null;
-        Object[] changed = Values.readAll(reply, parameters);
-        for (int index = 0; index < parameters.length; index++) {
+        Object[] changed = target.takesReferences ? Values.readAll(reply, parameters) : null;
+        for (int index = 0; changed != null && index < parameters.length; index++) {
             Values.copyBack(changed[index], references[index]);
         }
         if (thrown != null) {

@@ -3,7 +3,6 @@ package cezve.library.host;
 import cezve.machine.Service;
 import java.io.IOException;
 import java.util.Arrays;
-import jdk.internal.misc.Unsafe;
 
 /** The host's reply to a request, read from start to end. */
 public final class Reply {
@@ -28,9 +27,12 @@ public final class Reply {
         return this;
     }
 
+    private int word() {
+        return bytes[at++] & 0xff | (bytes[at++] & 0xff) << 8 | (bytes[at++] & 0xff) << 16 | bytes[at++] << 24;
+    }
+
     public long number() {
-        at += Long.BYTES;
-        return Unsafe.getUnsafe().getLongUnaligned(bytes, Unsafe.ARRAY_BYTE_BASE_OFFSET + at - Long.BYTES);
+        return word() & 0xffffffffL | (long) word() << Integer.SIZE;
     }
 
     public byte[] string() {

@@ -8,6 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URL;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.jar.JarFile;
 
 /** Resources on the class path and in the JDK's modules. Their URLs are the usual ones, but open through the host. */
 @Supplies("jdk/internal/loader/BootLoader")
@@ -98,7 +100,8 @@ final class Resources extends URLStreamHandler {
     @Override
     protected URLConnection openConnection(URL url) throws IOException {
         if (url.toString().equals(address)) {
-            return new Connection(url, read(module, name, which));
+            byte[] contents = read(module, name, which);
+            return address.startsWith("jar:") ? new JarConnection(url, contents) : new Connection(url, contents);
         }
         String escapedName = URI.create(url.toString()).getSchemeSpecificPart();
         int rootLength = URI.create(address).getSchemeSpecificPart().length() - name.length();
@@ -132,6 +135,36 @@ final class Resources extends URLStreamHandler {
         @Override
         public InputStream getInputStream() {
             return new ByteArrayInputStream(contents);
+        }
+    }
+
+    /** Programs cast to its superclass. The jar itself is a file like any other, and needs {@code --dir}. */
+    private static final class JarConnection extends JarURLConnection {
+        private final Connection entry;
+
+        JarConnection(URL url, byte[] contents) throws MalformedURLException {
+            super(url);
+            entry = new Connection(url, contents);
+        }
+
+        @Override
+        public void connect() {
+            connected = true;
+        }
+
+        @Override
+        public long getContentLengthLong() {
+            return entry.getContentLengthLong();
+        }
+
+        @Override
+        public InputStream getInputStream() {
+            return entry.getInputStream();
+        }
+
+        @Override
+        public JarFile getJarFile() throws IOException {
+            return new JarFile(URI.create(getJarFileURL().toString()).getPath());
         }
     }
 }
