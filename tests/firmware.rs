@@ -13,7 +13,11 @@ fn with_change(file: &str, from: &str, to: &str) -> Outcome {
 
 #[test]
 fn a_users_firmware_runs() {
-    let outcome = with_change("Launcher.java", "Throwable failure = null;", "Throwable failure = null; System.out.print(\"Mine. \");");
+    let outcome = with_change(
+        "Launcher.java",
+        "Throwable failure = null;",
+        "Throwable failure = null; System.out.print(\"Mine. \");",
+    );
     outcome.prints(&format!("Mine. {GREETING}"));
 }
 

@@ -21,7 +21,7 @@ final class Absences {
     @Replace("jdk/internal/perf/PerfCounter.<init>")
     static void makeCounter(Object self, String name, int kind) {}
 
-    @Replace("jdk/internal/perf/PerfCounter.set")
+    @Replace({"jdk/internal/perf/PerfCounter.set", "jdk/internal/perf/PerfCounter.add"})
     static void setCounter(Object self, long value) {}
 
     @Replace("jdk/internal/perf/PerfCounter.get")
