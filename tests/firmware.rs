@@ -24,9 +24,9 @@ fn a_users_firmware_runs() {
 #[test]
 fn unsound_firmware_is_refused_by_name() {
     let marking = "updating = false;";
-    with_change("Collector.java", marking, "updating = new int[1] == null;")
-        .fails(1, &["Collector.mark", "must not allocate"]);
-    with_change("Collector.java", marking, "Heap.makeRoom(1);").fails(1, &["Collector.mark", "Heap.makeRoom"]);
+    with_change("Compactor.java", marking, "updating = new int[1] == null;")
+        .fails(1, &["Compactor.mark", "must not allocate"]);
+    with_change("Compactor.java", marking, "Heap.makeRoom(1);").fails(1, &["Compactor.mark", "Heap.makeRoom"]);
     with_change("Monitors.java", "entered[count++] = object;", "count = cezve.machine.Magic.addressOf(object);")
         .fails(1, &["Monitors.enter", "@NoAllocation"]);
     with_change("SystemNatives.java", "logRuntimeExit", "logNothing").fails(1, &["java/lang/Shutdown.logNothing"]);

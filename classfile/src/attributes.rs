@@ -82,6 +82,13 @@ pub fn shorts(bytes: &[u8]) -> Vec<u16> {
     bytes.as_chunks().0.iter().map(|pair| u16::from_be_bytes(*pair)).collect()
 }
 
+/// Those in a Record attribute. They have no flags.
+pub fn record_components(bytes: &[u8]) -> Result<Vec<Member>> {
+    let component = (be_u16, be_u16, attributes);
+    let component = component.map(|(name, descriptor, attributes)| Member { access: 0, name, descriptor, attributes });
+    finish(length_count(be_u16, component).parse(bytes))
+}
+
 impl ClassFile {
     pub fn source_file(&self) -> Option<Cow<'_, str>> {
         self.text(*shorts(self.attribute(&self.attributes, "SourceFile")?).first()?).ok()

@@ -1,8 +1,11 @@
 //! Finds class files and resources in folders and jars.
 
+use crate::MAX_FILE_BYTES;
 use crate::jar::Jar;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use std::io::{self, ErrorKind};
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use zip::result::ZipError;
 
@@ -21,11 +24,20 @@ pub enum ClassPathError {
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("Invalid or corrupt jarfile {path}: {cause}. Build or download it again")]
     CorruptJar { path: PathBuf, cause: ZipError },
+    #[error("{name} in {path} is larger than {} MB, the most that a class or resource may be", MAX_FILE_BYTES >> 20)]
+    TooLarge { path: PathBuf, name: String },
     #[error("{0} has no Main-Class in its manifest. Name the class instead: -cp {0} CLASS")]
     NoMainClass(PathBuf),
 }
 
 type Result<T> = std::result::Result<T, ClassPathError>;
+
+/// All that a reader has, or nothing if that is over the limit. What a zip says of an entry's size may be a lie.
+pub(crate) fn read_limited(reader: impl Read) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    let length = reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok((length as u64 <= MAX_FILE_BYTES).then_some(bytes))
+}
 
 /// A URL with a scheme and a path.
 pub fn url(scheme: &str, path: impl AsRef<Path>) -> String {
@@ -79,8 +91,9 @@ impl Entry {
         use ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
         match self {
             Entry::Jar(jar) => jar.read(name),
-            Entry::Folder(folder) => match std::fs::read(folder.join(name)) {
-                Ok(bytes) => Ok(Some(bytes)),
+            Entry::Folder(folder) => match File::open(folder.join(name)).and_then(read_limited) {
+                Ok(None) => Err(ClassPathError::TooLarge { path: folder.clone(), name: name.into() }),
+                Ok(bytes) => Ok(bytes),
                 Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory | InvalidFilename) => {
                     Ok(None)
                 }
@@ -94,28 +107,25 @@ impl Entry {
 #[derive(Default)]
 pub struct ClassPath {
     pub entries: Vec<Entry>,
-    seen: Vec<PathBuf>,
 }
 
 impl ClassPath {
     /// As with `java`, a path that doesn't exist is skipped, and `DIR/*` is every jar in DIR.
     pub fn open(paths: &[PathBuf]) -> Result<ClassPath> {
-        let mut class_path = ClassPath::default();
-        expand_wildcards(paths).iter().try_for_each(|path| class_path.add(path))?;
-        Ok(class_path)
-    }
-
-    fn add(&mut self, path: &Path) -> Result<()> {
-        let Some(real) = path.canonicalize().ok().filter(|real| !self.seen.contains(real)) else { return Ok(()) };
-        self.seen.push(real.clone());
-        if real.is_dir() {
-            self.entries.push(Entry::Folder(real));
-            return Ok(());
+        let (mut entries, mut seen) = (Vec::new(), HashSet::new());
+        let mut pending: Vec<_> = expand_wildcards(paths).into_iter().rev().collect();
+        while let Some(path) = pending.pop() {
+            match path.canonicalize().ok().filter(|real| seen.insert(real.clone())) {
+                None => {}
+                Some(real) if real.is_dir() => entries.push(Entry::Folder(real)),
+                Some(real) => {
+                    let jar = Jar::open(&real)?;
+                    pending.extend(jar.dependencies().into_iter().rev());
+                    entries.push(Entry::Jar(jar));
+                }
+            }
         }
-        let jar = Jar::open(&real)?;
-        let dependencies = jar.dependencies();
-        self.entries.push(Entry::Jar(jar));
-        dependencies.iter().try_for_each(|dependency| self.add(dependency))
+        Ok(ClassPath { entries })
     }
 
     /// The bytes of the class with a name such as `com/example/Main`, and where they are.

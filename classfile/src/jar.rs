@@ -1,10 +1,10 @@
 //! Reads jars and their manifests.
 
-use crate::class_path::ClassPathError;
+use crate::class_path::{ClassPathError, read_limited};
 use crate::jdk::FEATURE_VERSION;
 use percent_encoding::percent_decode_str;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
@@ -51,9 +51,10 @@ impl Jar {
 
     pub fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
         let Some(entry) = self.entry_for(name) else { return Ok(None) };
-        let mut bytes = Vec::new();
-        let outcome = self.archive.by_name(&entry).and_then(|mut entry| Ok(entry.read_to_end(&mut bytes)?));
-        outcome.map(|_| Some(bytes)).map_err(|cause| ClassPathError::CorruptJar { path: self.path.clone(), cause })
+        match self.archive.by_name(&entry).and_then(|entry| Ok(read_limited(entry)?)) {
+            Ok(None) => Err(ClassPathError::TooLarge { path: self.path.clone(), name: entry }),
+            outcome => outcome.map_err(|cause| ClassPathError::CorruptJar { path: self.path.clone(), cause }),
+        }
     }
 
     /// A value from the manifest's main section.

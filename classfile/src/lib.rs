@@ -17,6 +17,10 @@ use std::ops::RangeInclusive;
 
 /// The major versions of Java 1.1 to 25.
 pub const VERSIONS: RangeInclusive<u16> = 45..=69;
+/// The longest chain of supertypes that is loaded.
+pub const MAX_HIERARCHY_DEPTH: u32 = 1000;
+/// The largest class file or resource that is read. No machine has more memory.
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
 const MAGIC: u32 = 0xcafe_babe;
 
 /// Access flags.
@@ -28,10 +32,17 @@ pub mod access {
     pub const FINAL: u16 = 0x10;
     pub const SUPER: u16 = 0x20;
     pub const SYNCHRONIZED: u16 = 0x20;
+    pub const VOLATILE: u16 = 0x40;
+    pub const BRIDGE: u16 = 0x40;
+    pub const TRANSIENT: u16 = 0x80;
     pub const NATIVE: u16 = 0x100;
     pub const INTERFACE: u16 = 0x200;
     pub const ABSTRACT: u16 = 0x400;
+    pub const STRICT: u16 = 0x800;
     pub const SYNTHETIC: u16 = 0x1000;
+    pub const ANNOTATION: u16 = 0x2000;
+    pub const ENUM: u16 = 0x4000;
+    pub const MODULE: u16 = 0x8000;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,8 +51,8 @@ pub enum FormatError {
     Truncated,
     #[error("not a class file: it starts with {0:#010x}")]
     Magic(u32),
-    #[error("class file version {0}, but only {first} to {last} are supported", first = VERSIONS.start(), last = VERSIONS.end())]
-    Version(u16),
+    #[error("class file version {0}.{1}, but only {first} to {last} are supported", first = VERSIONS.start(), last = VERSIONS.end())]
+    Version(u16, u16),
     #[error("unknown tag {0}")]
     Tag(u8),
     #[error("constant {index} is not {expected}")]
@@ -82,6 +93,16 @@ pub enum Constant {
 impl Constant {
     pub fn text(text: &str) -> Constant {
         Constant::Utf8(cesu8::to_java_cesu8(text).into_owned())
+    }
+
+    /// Whether `ldc` can push it.
+    pub fn is_loadable(&self) -> bool {
+        use Constant::*;
+        self.takes_two_indices()
+            || matches!(
+                self,
+                Integer(_) | Float(_) | Class(_) | String(_) | MethodHandle(..) | MethodType(_) | Dynamic(..)
+            )
     }
 
     pub fn takes_two_indices(&self) -> bool {
@@ -139,14 +160,22 @@ pub fn decode_name(bytes: &[u8]) -> Option<Cow<'_, str>> {
     cesu8::from_java_cesu8(bytes).ok()
 }
 
+fn stand_in(byte: u8) -> char {
+    const PRIVATE: u32 = 0x10_fe00;
+    char::from_u32(u32::from(byte) + if byte.is_ascii() { 0 } else { PRIVATE }).unwrap_or_default()
+}
+
 impl ClassFile {
     pub fn constant(&self, index: u16) -> &Constant {
         self.constants.get(usize::from(index)).unwrap_or(&Constant::Unusable)
     }
 
+    /// One that is no Unicode text has a private character for each byte outside ASCII, so that names stay apart.
     pub fn text(&self, index: u16) -> Result<Cow<'_, str>> {
-        let text = if let Constant::Utf8(bytes) = self.constant(index) { decode_name(bytes) } else { None };
-        text.ok_or(FormatError::Constant { index, expected: "text" })
+        let Constant::Utf8(bytes) = self.constant(index) else {
+            return Err(FormatError::Constant { index, expected: "text" });
+        };
+        Ok(decode_name(bytes).unwrap_or_else(|| bytes.iter().map(|&byte| stand_in(byte)).collect()))
     }
 
     pub fn class_name(&self, index: u16) -> Result<Cow<'_, str>> {

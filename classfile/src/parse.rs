@@ -5,6 +5,9 @@ use nom::Parser;
 use nom::multi::{length_count, length_data};
 use nom::number::complete::{be_i32, be_i64, be_u8, be_u16, be_u32, be_u64};
 
+/// From this version on, a minor one marks preview features.
+const WITHOUT_MINOR: u16 = 56;
+
 pub(crate) type Parsed<'a, T> = nom::IResult<&'a [u8], T, FormatError>;
 
 /// Running out of bytes is the only way for nom's own parsers to fail here.
@@ -67,6 +70,9 @@ fn constants(input: &[u8]) -> Parsed<'_, Vec<Constant>> {
         let padding = next.takes_two_indices().then_some(Constant::Unusable);
         all.extend([next].into_iter().chain(padding));
     }
+    if all.len() > usize::from(count.max(1)) {
+        return refuse(FormatError::Constant { index: count, expected: "inside the pool" });
+    }
     Ok((input, all))
 }
 
@@ -91,8 +97,8 @@ fn class_file(input: &[u8]) -> Parsed<'_, ClassFile> {
         return refuse(FormatError::Magic(magic));
     }
     let (input, (minor_version, major_version)) = (be_u16, be_u16).parse(input)?;
-    if !VERSIONS.contains(&major_version) {
-        return refuse(FormatError::Version(major_version));
+    if !VERSIONS.contains(&major_version) || major_version >= WITHOUT_MINOR && minor_version != 0 {
+        return refuse(FormatError::Version(major_version, minor_version));
     }
     let (input, (constants, access, this_class, super_class)) = (constants, be_u16, be_u16, be_u16).parse(input)?;
     let (input, (interfaces, fields, methods, attributes)) =

@@ -54,6 +54,8 @@ macro_rules! for_each_control_enum {
                 LowAddress,
                 /// The stack cache's size.
                 Capacity,
+                /// The address of the store that the write barrier noticed.
+                Crossing,
             }
         }
         $define! {
@@ -140,12 +142,20 @@ macro_rules! for_each_control_enum {
                 SetIndex, SetLimit,
                 /// Takes the micro-op's address.
                 SetLow,
+                /// The write barrier. If B is a reference from the nursery's start on, and A lies below that, the next
+                /// group waits until the address is remembered. It is on a routine's last step.
+                Barrier,
+                /// Takes the nursery's start, a whole line, from A. With 0 the barrier is off.
+                SetNursery,
             }
         }
         $define! {
             /// Why a group did not complete. Each has a routine. Those up to `FarSlot` are found before it starts.
             Fault {
-                None, Reset, Fetch, Spill, Fill,
+                None, Reset, Fetch, Spill,
+                /// The write barrier noticed the group before.
+                Remember,
+                Fill,
                 /// The alarm rings, and the group is not the firmware's.
                 Timer,
                 /// The group needs a part of its frame that doesn't fit the stack cache.
@@ -167,7 +177,7 @@ for_each_control_enum!(crate::listed_enum);
 impl Fault {
     /// Whether the group is only put off, and has had no try.
     pub const fn postpones(self) -> bool {
-        matches!(self, Fault::Reset | Fault::Fetch | Fault::Spill | Fault::Fill | Fault::Timer)
+        matches!(self, Fault::Reset | Fault::Fetch | Fault::Spill | Fault::Remember | Fault::Fill | Fault::Timer)
     }
 }
 

@@ -18,6 +18,14 @@ crate::constants! { LAYOUT:
     HEAP_ZEROED = 0x28;
     /// Global: what the host's linker left for the firmware.
     BOOT_RECORD = 0x2c;
+    /// Global: the remembered set's bits, one for each word of memory.
+    REMEMBERED_BITS = 0x30;
+    /// Global: where the number of the next block goes that gets its first such bit. That list grows down.
+    REMEMBERED_NEXT = 0x34;
+    /// A block is the memory that one word of bits covers: 2 to this power bytes.
+    BLOCK_SHIFT = 7;
+    /// What the collector leaves where nothing will be read again. It is no address, length or small number.
+    POISON = 0x7dea_dbad;
     /// The pool: one word for each trap handler, static field, call target and class. Quickened bytecodes
     /// hold an index into it.
     POOL = 0x400;

@@ -10,6 +10,12 @@ crate::constants! { MAILBOX:
     DATA = IO_BASE;
     /// Register: the firmware writes the number of each `Phase` that it enters.
     PHASE = IO_BASE + 4;
+    /// Its bits for that number.
+    PHASE_MASK = 0x7f;
+    /// Set in it for a collection of the nursery alone.
+    MINOR = 0x80;
+    /// From this bit up, when a collection starts or ends: the kilobytes that objects take.
+    KILOBYTES_SHIFT = 8;
     /// Register: the cycle counter. It is on the chip.
     CYCLES_LOW = IO_BASE + 8;
     CYCLES_HIGH = IO_BASE + 12;

@@ -335,4 +335,5 @@ opcodes! {
     249 INVOKE_ENTRY 3, Plain, INDIRECT;
     250 LOWEST_CACHED 3, Plain, push(immediate(Immediate::Low));
     251 SWITCH_STACK 3, Plain, SWITCH_STACK;
+    252 SET_NURSERY 3, Plain, SET_NURSERY;
 }

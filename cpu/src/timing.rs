@@ -107,6 +107,7 @@ fn stalls(page: &mut String) -> std::fmt::Result {
     for fault in [Fault::Spill, Fault::Fill] {
         writeln!(page, "| Stack cache {} of {SPILL_SLOTS} slots | {} |", snake_case(fault), recovery(fault))?;
     }
+    writeln!(page, "| Storing a young object in an old one or a static field | {} |", recovery(Fault::Remember))?;
     writeln!(page, "| Exception, assist or timer interrupt, until its handler starts | {} |", recovery(Fault::Assist))
 }
 

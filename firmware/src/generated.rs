@@ -1,6 +1,6 @@
 //! Java constants for the facts in `cezve_cpu`.
 
-use cezve_classfile::VERSIONS;
+use cezve_classfile::{MAX_HIERARCHY_DEPTH, VERSIONS};
 use cezve_cpu::layout::LAYOUT;
 use cezve_cpu::mailbox::{MAILBOX, Phase, SERVICE_ERRORS, Service};
 use cezve_cpu::opcodes::{OPCODES, UNUSED};
@@ -34,6 +34,7 @@ pub fn java_constants() -> Vec<(String, String)> {
         class("Service", ints(numbered(Service::ALL)) + &ints(SERVICE_ERRORS.iter().copied())),
         class("Trap", ints(numbered(Trap::ALL))),
         class("Op", ints(opcodes) + &format!("    public static final String LENGTHS = \"{lengths}\";\n")),
+        class("Limits", ints([("HIERARCHY_DEPTH", MAX_HIERARCHY_DEPTH)])),
         class("Versions", ints([("OLDEST", (*VERSIONS.start()).into()), ("NEWEST", (*VERSIONS.end()).into())])),
     ]
 }

@@ -85,6 +85,12 @@ pub struct Class {
     pub(crate) is_hidden: bool,
     /// It was made for a call site, and stack traces leave it out.
     pub is_generated: bool,
+    /// The JDK's, or generated and verified: nothing that it does is checked.
+    pub(crate) is_trusted: Cell<bool>,
+    pub(crate) needs_verifying: Cell<bool>,
+    pub(crate) nest_host: Cell<Option<ClassId>>,
+    /// The length of its longest chain of supertypes.
+    pub(crate) depth: u32,
     pub(crate) access: u16,
     pub(crate) superclass: Option<ClassId>,
     pub(crate) interfaces: Vec<ClassId>,
@@ -94,6 +100,8 @@ pub struct Class {
     pub(crate) methods: Vec<Rc<Method>>,
     /// With those of its superclasses, by slot.
     pub(crate) instance_fields: Vec<Rc<Field>>,
+    /// How an instance holds on to its referent.
+    pub(crate) strength: crate::weak::Strength,
     pub(crate) component: Option<ClassId>,
     pub(crate) array: Cell<Option<ClassId>>,
     /// A primitive type's descriptor.

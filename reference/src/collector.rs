@@ -2,6 +2,7 @@
 
 use crate::heap::{Contents, HEADER_BYTES};
 use crate::value::size_of_type;
+use crate::weak::Strength;
 use crate::{ClassId, Exhaustion, Reference, Result, Value, Vm, malformed};
 
 /// Without a limit, a collection is due when the heap has doubled and grown by this much.
@@ -14,6 +15,7 @@ fn reference_in(value: &Value) -> Option<Reference> {
 impl Vm<'_> {
     fn roots(&self) -> Vec<Reference> {
         let mut roots: Vec<_> = self.interned.values().copied().chain(self.classes.app_loader).collect();
+        roots.extend(self.weak.cleared.iter().chain(self.weak.numbered.values()));
         let threads = self.threads.alive.values();
         roots.extend(threads.clone().flat_map(|thread| [thread.object, thread.monitor]).flatten());
         for context in threads.map(|thread| &thread.saved).chain([&self.context]) {
@@ -31,18 +33,38 @@ impl Vm<'_> {
         roots
     }
 
-    pub(crate) fn collect(&mut self) {
-        let (mut pending, heap) = (self.roots(), &mut self.heap);
-        let mut is_live = vec![false; heap.objects.len()];
+    /// Which objects are live, and the references among them whose referents are not.
+    fn mark(&self, clears_soft: bool) -> (Vec<bool>, Vec<Reference>) {
+        let (mut pending, mut weak) = (self.roots(), Vec::new());
+        let mut is_live = vec![false; self.heap.objects.len()];
         while let Some(reference) = pending.pop() {
-            if !std::mem::replace(&mut is_live[reference.0 as usize], true) {
-                match &heap[reference].contents {
-                    Contents::Fields(fields) => pending.extend(fields.iter().filter_map(reference_in)),
-                    Contents::References(elements) => pending.extend(elements.iter().flatten()),
-                    Contents::Primitives(..) => {}
+            if std::mem::replace(&mut is_live[reference.0 as usize], true) {
+                continue;
+            }
+            let object = &self.heap[reference];
+            let is_weak = match self.classes[object.class].strength {
+                Strength::Strong => false,
+                strength => self.options.clears_references && (strength == Strength::Weak || clears_soft),
+            };
+            let referent = is_weak.then(|| self.classes.slot_of(object.class, "referent")).flatten();
+            match &object.contents {
+                Contents::Fields(fields) => {
+                    let strong = fields.iter().enumerate().filter(|(slot, _)| Some(*slot) != referent);
+                    pending.extend(strong.filter_map(|(_, value)| reference_in(value)));
+                    weak.extend(referent.and_then(|slot| reference_in(&fields[slot])).map(|held| (reference, held)));
                 }
+                Contents::References(elements) => pending.extend(elements.iter().flatten()),
+                Contents::Primitives(..) => {}
             }
         }
+        let orphans = weak.into_iter().filter(|(_, held)| !is_live[held.0 as usize]).map(|pair| pair.0).collect();
+        (is_live, orphans)
+    }
+
+    pub(crate) fn collect(&mut self, clears_soft: bool) -> Result {
+        let ((is_live, orphans), before) = (self.mark(clears_soft), self.heap.used);
+        orphans.into_iter().try_for_each(|reference| self.clear_reference(reference))?;
+        let heap = &mut self.heap;
         for (index, entry) in heap.objects.iter_mut().enumerate() {
             if let Some(object) = entry.take_if(|_| !is_live[index]) {
                 heap.used -= object.size();
@@ -51,6 +73,7 @@ impl Vm<'_> {
         }
         heap.survived = heap.used;
         self.totals.collections += 1;
+        Ok(self.environment.borrow_mut().collected([before, self.heap.used])?)
     }
 
     /// Collects if it is time to, and throws if the bytes don't fit even then. Every reference must be a root.
@@ -61,7 +84,10 @@ impl Vm<'_> {
         let is_stressed = self.is_booted
             && self.options.gc_stress.is_some_and(|every| self.heap.allocations.is_multiple_of(every.into()));
         if is_stressed || self.heap.used + bytes > limit.min(2 * self.heap.survived + GROWTH_BYTES) {
-            self.collect();
+            self.collect(false)?;
+        }
+        if self.heap.used + bytes > limit {
+            self.collect(true)?;
         }
         if self.heap.used + bytes > limit { Err(self.exhausted(Exhaustion::Heap)) } else { Ok(()) }
     }

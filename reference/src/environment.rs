@@ -16,6 +16,8 @@ pub struct Options {
     pub stack_bytes: Option<usize>,
     /// Collect at every so many allocations.
     pub gc_stress: Option<u32>,
+    /// Without this, only the environment clears weak, soft and phantom references.
+    pub clears_references: bool,
     pub max_bytecodes: Option<u64>,
     /// The bytecodes in a thread's turn. Without it, only the environment pre-empts threads.
     pub time_slice: Option<u64>,
@@ -32,7 +34,7 @@ pub enum Halt {
     Stopped,
     /// The environment chose a thread that can't run.
     Unrunnable(usize),
-    /// A class broke the specification's rules. Classes are not verified.
+    /// Code that was verified or trusted broke the specification's rules.
     Malformed(String),
 }
 
@@ -53,6 +55,14 @@ pub enum Reading {
     FreeMemory,
     /// Whether there was room for its stack.
     ThreadStarted,
+    /// A number, from 1, for a weak, soft or phantom reference that is being constructed.
+    NewReference,
+    /// When a referent is looked at: the reference's number if it has been cleared, or 0.
+    ClearedReference,
+    /// The number of the next one for a queue, or 0.
+    QueuedReference,
+    /// Whether there is such a one.
+    HasCleared,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +109,9 @@ pub trait Environment {
 
     /// The reply to one of the support library's requests.
     fn call(&mut self, request: &[u8]) -> Result<Vec<u8>, Halt>;
+
+    /// Called after a collection, with the bytes in use before and after it.
+    fn collected(&mut self, bytes: [usize; 2]) -> Result<(), Halt>;
 
     /// Called before each instruction, and again after a switch.
     fn before_instruction(&mut self, view: &View) -> Result<Option<Intervention>, Halt>;

@@ -7,6 +7,7 @@ use cezve_classfile::access::{ABSTRACT, STATIC};
 
 impl Vm<'_> {
     pub(crate) fn initialise(&mut self, class: ClassId) -> Result {
+        self.link(class)?;
         while matches!(self.classes[class].state.get(), State::BeingInitialised(other) if other != self.threads.running)
         {
             self.block(Status::AwaitingClass, -1)?;
@@ -53,8 +54,7 @@ impl Vm<'_> {
 
     /// Those that declare a method that is neither abstract nor static, each after its own superinterfaces.
     fn initialise_superinterfaces(&mut self, class: ClassId) -> Result {
-        for interface in self.classes[class].interfaces.clone() {
-            self.initialise_superinterfaces(interface)?;
+        for interface in self.classes[class].superinterfaces.clone() {
             if self.classes[interface].methods.iter().any(|method| !method.is(ABSTRACT | STATIC)) {
                 self.initialise(interface)?;
             }

@@ -52,6 +52,13 @@ impl Vm<'_> {
 
     /// JLS 12.1.4.
     fn launch_class(&mut self, class: ClassId) -> Result<i32> {
+        match self.link(class) {
+            Err(Abrupt::Throw(error)) => {
+                let (name, cause) = (self.classes[class].java_name(), self.summary(error));
+                return self.refuse(format!("Unable to initialize main class {name}\nCaused by: {cause}"));
+            }
+            other => other?,
+        }
         let usable =
             |name, descriptor| self.look_up_method(class, name, descriptor).filter(|method| !method.is(PRIVATE));
         let constructor = usable("<init>", "()V").filter(|_| self.classes[class].access & ABSTRACT == 0);

@@ -4,12 +4,14 @@
 //!
 //! Section numbers are those of the Java Virtual Machine Specification.
 
+mod access;
 mod boot;
 mod class;
 mod collector;
 mod dynamic;
 mod environment;
 mod exceptions;
+mod format;
 mod frame;
 mod heap;
 mod initialisation;
@@ -22,6 +24,8 @@ mod strings;
 mod threads;
 mod user_classes;
 mod value;
+mod verifier;
+mod weak;
 
 pub use class::{Class, ClassId, Classes, Field, Method};
 pub use environment::{Environment, Exhaustion, Halt, Intervention, Options, Place, Reading, Totals, View};
@@ -53,7 +57,7 @@ impl From<cezve_classfile::FormatError> for Abrupt {
     }
 }
 
-/// For what verification would have refused.
+/// For what verification should have refused.
 fn malformed(what: impl ToString) -> Abrupt {
     Abrupt::Halt(Halt::Malformed(what.to_string()))
 }
@@ -65,6 +69,7 @@ struct Vm<'a> {
     options: &'a Options,
     classes: Classes,
     heap: Heap,
+    weak: weak::WeakReferences,
     threads: threads::Threads<'a>,
     /// The running thread's.
     context: threads::Context,
@@ -89,6 +94,7 @@ impl<'a> Vm<'a> {
             options,
             classes,
             heap,
+            weak: Default::default(),
             threads,
             context,
             interned,

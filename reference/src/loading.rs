@@ -1,11 +1,13 @@
 //! Creation and loading (5.3), and preparation (5.4.2).
 
 use crate::class::State;
+use crate::format::{self, Refusal};
 use crate::natives::is_replaced;
-use crate::{Class, ClassId, Field, Method, Options, Reference, Result, Value, Vm, malformed};
+use crate::weak::Strength;
+use crate::{Class, ClassId, Field, Method, Options, Result, Value, Vm, malformed};
 use cezve_classfile::attributes::shorts;
 use cezve_classfile::descriptor::{Signature, split};
-use cezve_classfile::{ClassFile, FormatError, StoredClass, VERSIONS, access};
+use cezve_classfile::{ClassFile, FormatError, MAX_HIERARCHY_DEPTH, StoredClass, VERSIONS, access};
 use std::rc::Rc;
 
 /// In the order of `newarray`'s operand.
@@ -121,42 +123,90 @@ impl Vm<'_> {
             return Ok(None);
         };
         self.totals.classes_loaded += 1;
-        let file = self.parse(name, &bytes, true)?;
+        let file = self.parse(name, &bytes, true, module.is_some())?;
+        self.require_depth(name, self.classes.loading.len() as u32)?;
         self.classes.loading.push(name.into());
-        let class = self.derive(file, module, None);
+        let class = self.derive(file, Class { is_trusted: module.is_some().into(), module, ..Class::default() });
         self.classes.loading.pop();
         Ok(Some(self.register(name, class?)))
     }
 
-    pub(crate) fn parse(&mut self, name: &str, bytes: &[u8], must_have_name: bool) -> Result<ClassFile> {
-        match ClassFile::parse(bytes).and_then(|file| Ok((file.name()?.into_owned(), file))) {
-            Ok((own, file)) if own == name || !must_have_name => Ok(file),
-            Ok((own, _)) => Err(self.throw("java/lang/NoClassDefFoundError", format!("{name} (wrong name: {own})"))),
-            Err(FormatError::Version(major)) => {
-                let (oldest, newest) = VERSIONS.into_inner();
-                let message = format!(
-                    "{name} has class file version {major}.0, but Cezve runs versions {oldest} to {newest}. Compile it with --release {}",
-                    newest - oldest + 1
-                );
-                Err(self.throw("java/lang/UnsupportedClassVersionError", message))
-            }
-            Err(FormatError::Truncated) => Err(self.throw("java/lang/ClassFormatError", "Truncated class file")),
-            Err(FormatError::Magic(magic)) => Err(self
-                .throw("java/lang/ClassFormatError", format!("Incompatible magic value {magic} in class file {name}"))),
-            Err(other) => Err(self.throw("java/lang/ClassFormatError", other)),
+    pub(crate) fn parse(
+        &mut self,
+        name: &str,
+        bytes: &[u8],
+        must_have_name: bool,
+        is_trusted: bool,
+    ) -> Result<ClassFile> {
+        let file = ClassFile::parse(bytes).map_err(|error| self.unparsed(name, error))?;
+        if !is_trusted {
+            self.check_format(&file)?;
+        }
+        match file.name()? {
+            own if own == name || !must_have_name => Ok(file),
+            own => Err(self.throw("java/lang/NoClassDefFoundError", format!("{name} (wrong name: {own})"))),
         }
     }
 
-    /// 5.3.5.
-    pub(crate) fn derive(
-        &mut self,
-        file: ClassFile,
-        module: Option<String>,
-        loader: Option<Reference>,
-    ) -> Result<Class> {
-        let mut class = Class { name: file.name()?.into(), module, loader, access: file.access, ..Class::default() };
+    fn unparsed(&mut self, name: &str, error: FormatError) -> crate::Abrupt {
+        let message = match error {
+            FormatError::Version(major, minor) => {
+                let (oldest, newest) = VERSIONS.into_inner();
+                let message = format!(
+                    "{name} has class file version {major}.{minor}, but Cezve runs versions {oldest} to {newest}. \
+                     Compile it with --release {}",
+                    newest - oldest + 1
+                );
+                return self.throw("java/lang/UnsupportedClassVersionError", message);
+            }
+            FormatError::Truncated => format!("Truncated class file {name}"),
+            FormatError::Magic(magic) => format!("Incompatible magic value {magic} in class file {name}"),
+            FormatError::Tag(tag) => format!("Unknown constant tag {tag} in class file {name}"),
+            other => format!("{other} in class file {name}"),
+        };
+        self.throw("java/lang/ClassFormatError", message)
+    }
+
+    pub(crate) fn check_format(&mut self, file: &ClassFile) -> Result {
+        let name = file.name().unwrap_or_default();
+        format::check(file).map_err(|refusal| match refusal {
+            Refusal::Malformed(reason) => {
+                self.throw("java/lang/ClassFormatError", format!("{reason} in class file {name}"))
+            }
+            Refusal::NotAClass => {
+                self.throw("java/lang/NoClassDefFoundError", format!("{name} is not a class because ACC_MODULE is set"))
+            }
+        })
+    }
+
+    fn require_depth(&mut self, name: &str, depth: u32) -> Result {
+        let message =
+            || format!("{} is in a chain of more than {MAX_HIERARCHY_DEPTH} supertypes", name.replace('/', "."));
+        if depth > MAX_HIERARCHY_DEPTH { Err(self.throw("java/lang/LinkageError", message())) } else { Ok(()) }
+    }
+
+    fn load_supertype(&mut self, class: &mut Class, name: &str) -> Result<ClassId> {
+        let id = self.load_with(class.loader, name)?;
+        let parent = self.classes[id].clone();
+        class.depth = class.depth.max(parent.depth + 1);
+        if !class.is_trusted.get() {
+            self.check_class_access(class, id)?;
+            self.require_depth(&class.name, class.depth)?;
+            self.check_permitted(class, &parent)?;
+        }
+        Ok(id)
+    }
+
+    /// 5.3.5. `origin` has what the file doesn't say.
+    pub(crate) fn derive(&mut self, file: ClassFile, origin: Class) -> Result<Class> {
+        let mut class = Class { name: file.name()?.into(), access: file.access, ..origin };
+        class.needs_verifying.set(!class.is_trusted.get());
+        if !class.is_trusted.get() && class.name.starts_with("java/") {
+            let message = format!("Prohibited package name for {}", class.java_name());
+            return Err(self.throw("java/lang/SecurityException", message));
+        }
         if class.name != "java/lang/Object" {
-            let id = self.load_with(loader, &file.class_name(file.super_class)?)?;
+            let id = self.load_supertype(&mut class, &file.class_name(file.super_class)?)?;
             let parent = self.classes[id].clone();
             if parent.access & (access::INTERFACE | access::FINAL) != 0 {
                 let kind = if parent.is_interface() { "interface" } else { "final class" };
@@ -167,11 +217,12 @@ impl Vm<'_> {
                 )));
             }
             class.superclass = Some(id);
+            class.strength = Strength::of(&class, parent.strength);
             class.superinterfaces = parent.superinterfaces.clone();
             class.instance_fields = parent.instance_fields.clone();
         }
         for &index in &file.interfaces {
-            let id = self.load_with(loader, &file.class_name(index)?)?;
+            let id = self.load_supertype(&mut class, &file.class_name(index)?)?;
             if !self.classes[id].is_interface() {
                 let (own, other) = (class.java_name(), self.classes[id].java_name());
                 return Err(
@@ -186,6 +237,9 @@ impl Vm<'_> {
             }
         }
         prepare(&mut class, ClassId(self.classes.all.len()), &file, self.options)?;
+        if !class.is_trusted.get() {
+            self.check_overriding(&class)?;
+        }
         class.file = Some(file);
         Ok(class)
     }
@@ -215,14 +269,15 @@ fn prepare(class: &mut Class, id: ClassId, file: &ClassFile, options: &Options) 
         substitutes.filter(|(_, target)| target[0] == class.name && class.module.is_some()).collect();
     for member in &file.methods {
         let (name, descriptor) = (file.text(member.name)?.into_owned(), file.text(member.descriptor)?.into_owned());
+        let flags = format::flags_that_count(name.as_bytes(), member.access);
         class.methods.push(Rc::new(Method {
             class: id,
-            access: member.access,
+            access: flags,
             code: file.code(member)?.unwrap_or_default(),
-            argument_slots: Signature::parse(&descriptor, member.access & access::STATIC != 0)?.argument_slots()
-                as usize,
+            argument_slots: Signature::parse(&descriptor, flags & access::STATIC != 0)?.argument_slots() as usize,
             result: split(&descriptor)?.1.as_bytes()[0],
-            is_native: member.access & access::NATIVE != 0 || is_replaced(&class.name, &name, &descriptor),
+            is_native: flags & access::NATIVE != 0
+                || class.is_trusted.get() && is_replaced(&class.name, &name, &descriptor),
             substitute: (substitutes.iter().find(|(_, target)| target[1] == name && target[2] == descriptor))
                 .map(|&(which, _)| (which, Default::default())),
             selected: Default::default(),

@@ -5,6 +5,7 @@ use crate::{ClassId, Field, Method, Result, Value, Vm, malformed};
 use cezve_classfile::Constant;
 use cezve_classfile::access::{ABSTRACT, PRIVATE, PROTECTED, PUBLIC, STATIC};
 use cezve_classfile::descriptor::split;
+use std::collections::HashSet;
 use std::rc::{Rc, Weak};
 
 /// What a symbolic reference was resolved to.
@@ -18,7 +19,7 @@ pub enum Resolved {
 }
 
 /// A type as source code spells it.
-fn type_name(descriptor: &str) -> String {
+pub fn type_name(descriptor: &str) -> String {
     let primitive = PRIMITIVES.iter().find(|primitive| descriptor.as_bytes() == [primitive.0]);
     match (descriptor.strip_prefix('['), primitive) {
         (Some(component), _) => type_name(component) + "[]",
@@ -39,7 +40,7 @@ impl Vm<'_> {
         self.describe(method.class, &method.name, &method.descriptor)
     }
 
-    fn resolve(&mut self, from: ClassId, index: u16) -> Result<Resolved> {
+    pub(crate) fn resolve(&mut self, from: ClassId, index: u16) -> Result<Resolved> {
         if let Some(Some(known)) = self.classes[from].resolved.borrow().get(usize::from(index)) {
             return Ok(known.clone());
         }
@@ -54,7 +55,12 @@ impl Vm<'_> {
                 let string = self.string_of_units(&self.literal_units(from, index)?)?;
                 Resolved::Value(self.intern(string)?.into())
             }
-            Constant::Class(_) => Resolved::Class(self.load_with(class.loader, &file.class_name(index)?)?),
+            ref own @ Constant::Class(_) if own == file.constant(file.this_class) => Resolved::Class(from),
+            Constant::Class(_) => {
+                let named = self.load_with(class.loader, &file.class_name(index)?)?;
+                self.check_class_access(&class, named)?;
+                Resolved::Class(named)
+            }
             Constant::Field(named, _) => {
                 let (named, member) = (self.resolve_class(from, named)?, file.member_reference(index)?);
                 let Some(field) = self.look_up_field(named, &member.name, &member.descriptor) else {
@@ -62,6 +68,9 @@ impl Vm<'_> {
                     let message = format!("Class {owner} does not have member field '{kind} {}'", member.name);
                     return Err(self.throw("java/lang/NoSuchFieldError", message));
                 };
+                self.check_member_access([from, named, field.class], field.access, |vm| {
+                    format!("field {}.{}", vm.classes[field.class].java_name(), field.name)
+                })?;
                 self.constrain(from, field.class, &field.name, &field.descriptor)?;
                 Resolved::Field(field)
             }
@@ -79,6 +88,11 @@ impl Vm<'_> {
                     Some(polymorphic) => polymorphic,
                     None => self.require_method(named, &member.name, &member.descriptor)?,
                 };
+                let clones_array = self.classes[named].component.is_some() && method.name == "clone";
+                let flags = if clones_array { PUBLIC } else { method.access };
+                self.check_member_access([from, named, method.class], flags, |vm| {
+                    format!("method {}", vm.describe_method(&method))
+                })?;
                 self.constrain(from, method.class, &method.name, &method.descriptor)?;
                 Resolved::Method(method, named)
             }
@@ -119,16 +133,18 @@ impl Vm<'_> {
     }
 
     /// 5.4.3.2.
-    fn look_up_field(&self, class: ClassId, name: &str, descriptor: &str) -> Option<Rc<Field>> {
-        let class = &self.classes[class];
-        let own = class.fields.iter().find(|field| field.name == name && field.descriptor == descriptor).cloned();
-        own.or_else(|| {
-            class
-                .interfaces
-                .iter()
-                .chain(&class.superclass)
-                .find_map(|&parent| self.look_up_field(parent, name, descriptor))
-        })
+    pub(crate) fn look_up_field(&self, class: ClassId, name: &str, descriptor: &str) -> Option<Rc<Field>> {
+        let (mut pending, mut seen) = (vec![class], HashSet::new());
+        while let Some(next) = pending.pop() {
+            let class = &self.classes[next];
+            if let Some(own) = class.fields.iter().find(|field| field.name == name && field.descriptor == descriptor) {
+                return Some(own.clone());
+            }
+            if seen.insert(next) {
+                pending.extend(class.superclass.iter().chain(class.interfaces.iter().rev()));
+            }
+        }
+        None
     }
 
     /// 5.4.3.3 and 5.4.3.4.
@@ -182,8 +198,7 @@ impl Vm<'_> {
         !method.is(PRIVATE | STATIC)
             && !other.is(PRIVATE)
             && (other.is(PUBLIC | PROTECTED)
-                || self.classes[method.class].package() == self.classes[other.class].package()
-                    && self.classes[method.class].loader == self.classes[other.class].loader
+                || self.classes.share_package(method.class, other.class)
                 || between.any(|middle| self.can_override(method, middle) && self.can_override(middle, other)))
     }
 

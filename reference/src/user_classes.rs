@@ -1,6 +1,5 @@
 //! Classes that come as bytes from the program or the VM. The support library has their loaders' namespaces.
 
-use crate::resolution::Resolved;
 use crate::{Class, ClassId, Reference, Result, Vm};
 use cezve_classfile::ClassFile;
 
@@ -47,19 +46,21 @@ impl Vm<'_> {
         .map(drop)
     }
 
-    /// Its name means itself, whatever its loader would say.
-    fn add_unlisted(&mut self, class: Class) -> ClassId {
-        let id = ClassId(self.classes.all.len());
-        if let Some(file) = &class.file {
-            class.resolved.borrow_mut()[usize::from(file.this_class)] = Some(Resolved::Class(id));
-        }
-        self.classes.add(class)
-    }
-
     /// Defines a class for a call site in another.
     pub(crate) fn generate(&mut self, host: ClassId, file: ClassFile) -> Result<ClassId> {
-        let class = self.derive(file, self.classes[host].module.clone(), self.classes[host].loader)?;
-        Ok(self.add_unlisted(Class { is_hidden: true, is_generated: true, ..class }))
+        let Class { module, loader, is_trusted, .. } = &*self.classes[host];
+        let (module, loader, is_trusted) = (module.clone(), *loader, is_trusted.clone());
+        if !is_trusted.get() {
+            self.check_format(&file)?;
+        }
+        let origin = Class { module, loader, is_trusted, is_hidden: true, is_generated: true, ..Class::default() };
+        let id = self.derive(file, origin).map(|class| self.classes.add(class))?;
+        // What a site's arguments say goes into its code, so that is no more sound than they are.
+        if self.classes[id].needs_verifying.get() {
+            self.verify(id, host)?;
+            self.classes[id].is_trusted.set(true);
+        }
+        Ok(id)
     }
 
     pub(crate) fn define(
@@ -69,22 +70,24 @@ impl Vm<'_> {
         bytes: &[u8],
         is_hidden: bool,
     ) -> Result<ClassId> {
-        let file = self.parse(name.unwrap_or("<Unknown>"), bytes, name.is_some() && !is_hidden)?;
+        let file = self.parse(name.unwrap_or("<Unknown>"), bytes, name.is_some() && !is_hidden, loader.is_none())?;
         let (name, module) = (file.name()?.into_owned(), loader.is_none().then(|| "java.base".into()));
         if file.class_name(file.super_class).is_ok_and(|parent| parent == name) {
             return Err(self.throw("java/lang/ClassCircularityError", name));
         }
         let own_loader = loader.filter(|_| loader != self.classes.app_loader);
+        let origin =
+            Class { module, loader: own_loader, is_hidden, is_trusted: loader.is_none().into(), ..Class::default() };
         if own_loader.is_some() || is_hidden {
-            let class = self.derive(file, module, own_loader)?;
+            let class = self.derive(file, origin)?;
             self.classes.defined += 1;
-            return Ok(self.add_unlisted(Class { is_hidden, serial: self.classes.defined, ..class }));
+            return Ok(self.classes.add(Class { serial: self.classes.defined, ..class }));
         }
-        if self.classes.by_name.contains_key(&name) {
+        if self.classes.by_name.contains_key(&name) || self.find(&name, true)?.is_some() {
             let (loader, name) = (if loader.is_some() { "app" } else { "bootstrap" }, name.replace('/', "."));
             let message = format!("loader '{loader}' attempted duplicate class definition for {name}.");
             return Err(self.throw("java/lang/LinkageError", message));
         }
-        self.derive(file, module, None).map(|class| self.register(&name, class))
+        self.derive(file, origin).map(|class| self.register(&name, class))
     }
 }

@@ -160,7 +160,10 @@ impl Host for Mailbox<'_> {
 
     fn write(&mut self, register: u32, value: u32, at: Moment) -> ControlFlow<()> {
         if register == PHASE {
-            self.phases.enter(value, at);
+            let logged = self.phases.enter(value, at).map(|pause| self.services.log_collection(pause));
+            if let Some(Err(error)) = logged {
+                self.stop = Some(Stop::Failure(error));
+            }
         } else {
             self.request.push(value);
             match self.serve() {

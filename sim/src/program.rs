@@ -31,6 +31,8 @@ pub struct Program {
     pub source_root: Option<PathBuf>,
     /// Name each class that is loaded, on standard error.
     pub verbose_classes: bool,
+    /// Report each collection there.
+    pub verbose_gc: bool,
 }
 
 /// The size in an option such as `-Xmx16m`. No machine has more than an int holds, so that is the most.
@@ -64,6 +66,7 @@ impl Program {
                 "-jar" => is_jar = true,
                 "-ea" | "-enableassertions" => program.assertions = true,
                 "-verbose" | "-verbose:class" => program.verbose_classes = true,
+                "-verbose:gc" => program.verbose_gc = true,
                 "-da" | "-disableassertions" => program.assertions = false,
                 _ if word.starts_with("-Xmx") => program.heap_bytes = Some(size(word, MIN_HEAP_BYTES)?),
                 _ if word.starts_with("-Xss") => program.stack_bytes = Some(size(word, MIN_STACK_BYTES)?),
@@ -78,7 +81,7 @@ impl Program {
                 }
                 _ if word.starts_with('-') => bail!(UsageError(format!(
                     "unrecognized option {word}. Cezve's own options come first (see --help), then \
-                     -cp, -jar, -Xmx, -Xss, -D, -ea and -verbose:class"
+                     -cp, -jar, -Xmx, -Xss, -D, -ea, -verbose:class and -verbose:gc"
                 ))),
                 _ => break word,
             }

@@ -56,6 +56,11 @@ impl Environment for Host<'_, '_> {
         self.services.call(request).map_err(|error| self.fail(error))
     }
 
+    fn collected(&mut self, bytes: [usize; 2]) -> Result<(), Halt> {
+        let [before, after] = bytes.map(|bytes| bytes >> 10);
+        self.services.log_collection(format_args!("major {before}K->{after}K")).map_err(|error| self.fail(error))
+    }
+
     fn before_instruction(&mut self, view: &View) -> Result<Option<Intervention>, Halt> {
         self.follower.as_mut().map_or(Ok(None), |follower| follower.before_instruction(view))
     }
@@ -73,7 +78,8 @@ impl Environment for Host<'_, '_> {
     }
 }
 
-/// With a follower, the heap and stack run out, and threads are pre-empted, only when that says so.
+/// With a follower, the heap and stack run out, threads are pre-empted and references are cleared only when that
+/// says so.
 pub(crate) fn run_followed(
     jdk: &Jdk,
     program: &Program,
@@ -92,6 +98,7 @@ pub(crate) fn run_followed(
         heap_bytes: limit(program.heap_bytes, DEFAULT_HEAP_BYTES),
         stack_bytes: limit(program.stack_bytes, DEFAULT_STACK_BYTES),
         gc_stress: program.gc_stress,
+        clears_references: follower.is_none(),
         max_bytecodes,
         time_slice: follower.is_none().then_some(TIME_SLICE_BYTECODES),
         substitutes: library.substitutes.clone(),

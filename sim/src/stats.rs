@@ -3,7 +3,7 @@
 use cezve_cpu::config::Config;
 use cezve_cpu::control::{Activity, Fault};
 use cezve_cpu::engine::{Counters, Moment};
-use cezve_cpu::mailbox::Phase;
+use cezve_cpu::mailbox::{KILOBYTES_SHIFT, MINOR, PHASE_MASK, Phase};
 use cezve_cpu::snake_case;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -12,9 +12,12 @@ use std::collections::BTreeMap;
 #[derive(Clone, Default)]
 pub struct PhaseLog {
     current: usize,
+    /// The whole word that announced it.
+    announcement: u32,
     since: Moment,
     cycles: [u64; Phase::ALL.len()],
     gc: Collections,
+    pub last_pause: Option<Pause>,
 }
 
 impl PhaseLog {
@@ -29,10 +32,11 @@ impl PhaseLog {
 
     /// Forgets all that came before a moment.
     pub fn restart(&mut self, at: Moment) {
-        *self = PhaseLog { current: self.current, since: at, ..PhaseLog::default() };
+        *self = PhaseLog { current: self.current, announcement: self.announcement, since: at, ..PhaseLog::default() };
     }
 
-    pub fn enter(&mut self, phase: u32, at: Moment) {
+    /// Returns the collection that this ends, if any.
+    pub fn enter(&mut self, announcement: u32, at: Moment) -> Option<Pause> {
         let elapsed = at.cycle - self.since.cycle;
         if self.current == Phase::Program as usize {
             let in_program = at.program_cycles - self.since.program_cycles;
@@ -41,11 +45,38 @@ impl PhaseLog {
         } else {
             self.cycles[self.current] += elapsed;
         }
-        if self.current == Phase::Gc as usize {
-            self.gc.major += 1;
+        let pause = (self.current == Phase::Gc as usize).then(|| Pause {
+            is_minor: self.announcement & MINOR != 0,
+            start: self.since.cycle,
+            cycles: elapsed,
+            kilobytes: [self.announcement, announcement].map(|word| word >> KILOBYTES_SHIFT),
+        });
+        if let Some(pause) = pause {
+            *(if pause.is_minor { &mut self.gc.minor } else { &mut self.gc.major }) += 1;
             self.gc.max_pause_cycles = self.gc.max_pause_cycles.max(elapsed);
+            self.last_pause = Some(pause);
         }
-        (self.current, self.since) = (phase as usize % Phase::ALL.len(), at);
+        self.current = (announcement & PHASE_MASK) as usize % Phase::ALL.len();
+        (self.announcement, self.since) = (announcement, at);
+        pause
+    }
+}
+
+/// One collection.
+#[derive(Clone, Copy, Debug)]
+pub struct Pause {
+    pub is_minor: bool,
+    pub start: u64,
+    pub cycles: u64,
+    /// What objects took before and after.
+    pub kilobytes: [u32; 2],
+}
+
+impl std::fmt::Display for Pause {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Pause { is_minor, start, cycles, kilobytes: [before, after] } = self;
+        let kind = if *is_minor { "minor" } else { "major" };
+        write!(out, "{kind} {before}K->{after}K in {cycles} cycles, from cycle {start}")
     }
 }
 

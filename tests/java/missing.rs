@@ -10,7 +10,7 @@ const ATTEMPTS: [(&str, &str); 14] = [
     (r#"MethodHandles.lookup().unreflect(Object.class.getMethod("toString"))"#, "method handles"),
     (r#"(int) MethodHandles.constant(int.class, 1).invokeExact()"#, "method handles"),
     (r#"{ System.loadLibrary("oven"); return 0; }"#, "JNI libraries, such as oven"),
-    (r#"new Socket((InetAddress) null, 1)"#, "sockets"),
+    (r#"new Socket(InetAddress.getLoopbackAddress(), 1)"#, "sockets"),
     (r#"java.nio.channels.SocketChannel.open()"#, "sockets"),
     (r#"new Inflater()"#, "Inflater"),
     (r#"new GZIPOutputStream(new ByteArrayOutputStream())"#, "Deflater"),

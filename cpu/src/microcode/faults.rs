@@ -3,8 +3,8 @@
 use super::calls::{load_handler, trap_with};
 use super::uop::*;
 use super::{Routine, routine};
-use crate::control::{Access, Control, Fault, Immediate, Place, Scale, Tag};
-use crate::layout::{BOOT_STACK, SLOT_BYTES, SPILL_SLOTS};
+use crate::control::{Access, Alu, Control, Fault, Immediate, Place, Scale, Tag};
+use crate::layout::{BLOCK_SHIFT, BOOT_STACK, REMEMBERED_BITS, REMEMBERED_NEXT, SLOT_BYTES, SPILL_SLOTS};
 use crate::traps::Trap;
 
 pub const fn recovery(fault: Fault) -> Routine {
@@ -12,6 +12,7 @@ pub const fn recovery(fault: Fault) -> Routine {
         Fault::None | Fault::Fetch => return routine(0, &RETRY),
         Fault::Reset => return RESET,
         Fault::Spill => return SPILL,
+        Fault::Remember => return REMEMBER,
         Fault::Fill => return FILL,
         Fault::Timer => Trap::Timer,
         Fault::FarSlot => Trap::FarSlot,
@@ -34,6 +35,7 @@ const RESET: Routine = {
         &[
             load_word(bottom, ZERO, BOOT_STACK),
             load_handler(entry, Trap::Reset),
+            control(Control::SetNursery, ZERO, ZERO),
             control(Control::SetLow, bottom, ZERO),
             control(Control::Jump, entry, ZERO),
             control(Control::Restore, bottom, bottom),
@@ -41,6 +43,31 @@ const RESET: Routine = {
             NOP,
         ],
     )
+};
+
+/// Sets the crossing's bit. It always writes the block's number to the list, but keeps it only for a first bit.
+const REMEMBER: Routine = {
+    let (bit, block, word, before, next) = (stack(0), stack(1), stack(2), stack(3), stack(4));
+    routine(
+        0,
+        &[
+            load_word(word, ZERO, REMEMBERED_BITS),
+            load_word(next, ZERO, REMEMBERED_NEXT),
+            compute(bit, Alu::PassA, immediate(Immediate::Crossing), ZERO),
+            compute(block, Alu::Ushr, bit, literal(BLOCK_SHIFT as i16)),
+            address(word, word).indexed(block, Scale::Four),
+            load_word(before, word, 0),
+            compute(bit, Alu::Ushr, bit, literal(2)),
+            compute(bit, Alu::Shl, literal(1), bit),
+            compute(bit, Alu::Or, bit, before),
+            store(Access::StoreWord, word, bit),
+            store(Access::StoreWord, next, block),
+            compute(before, Alu::AtLeast, ZERO, before),
+            address(next, next).indexed(before, Scale::Four),
+            store(Access::StoreWord, ZERO, next).plus(REMEMBERED_NEXT as i16),
+        ],
+    )
+    .then(&RETRY)
 };
 
 const LOW_ADDRESS: Operand = immediate(Immediate::LowAddress);

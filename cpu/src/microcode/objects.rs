@@ -20,7 +20,7 @@ pub const fn get_static(tag: Tag) -> Routine {
 }
 
 pub const GET_STATIC_PAIR: Routine = routine(2, &[from_pool(stack(0)), from_pool(stack(1)).plus(4)]);
-pub const PUT_STATIC: Routine = routine(-1, &[to_pool(TOP)]);
+pub const PUT_STATIC: Routine = routine(-1, &[to_pool(TOP).watched()]);
 pub const PUT_STATIC_PAIR: Routine = routine(-2, &[to_pool(stack(-2)), to_pool(TOP).plus(4)]);
 
 /// A static takes a whole word whatever its type, so it is narrowed on the way in.
@@ -51,7 +51,7 @@ pub const GET_FIELD_PAIR: Routine =
     routine(1, &[in_field(load_word(stack(0), TOP, 4)), in_field(load_word(TOP, TOP, 0)), NOP]);
 
 pub const fn put_field(access: Access) -> Routine {
-    routine(-2, &[in_field(store(access, stack(-2), TOP))])
+    routine(-2, &[in_field(store(access, stack(-2), TOP)).watched()])
 }
 
 pub const PUT_FIELD_BOOLEAN: Routine =
@@ -92,7 +92,7 @@ pub const LOAD_ELEMENT_PAIR: Routine = routine(
 );
 
 pub const fn store_element(access: Access, scale: Scale) -> Routine {
-    routine(-3, &[check_bounds(-3), element_address(-3, scale), store(access, stack(0), TOP)])
+    routine(-3, &[check_bounds(-3), element_address(-3, scale), store(access, stack(0), TOP).watched()])
 }
 
 pub const STORE_ELEMENT_PAIR: Routine = routine(
@@ -144,7 +144,7 @@ pub const STORE_REFERENCE_ELEMENT: Routine = {
     routine(-3, &find_key).then(&look_up_answer(key)).then(&[
         REQUIRE_SUBTYPE,
         element_address(-3, Scale::Four),
-        store(Access::StoreWord, stack(0), TOP),
+        store(Access::StoreWord, stack(0), TOP).watched(),
     ])
 };
 
@@ -165,6 +165,9 @@ pub const NEW: Routine = {
         ],
     )
 };
+
+/// address →
+pub const SET_NURSERY: Routine = routine(-1, &[control(Control::SetNursery, TOP, ZERO)]);
 
 /// address →, zeroing the line there without reading it from memory.
 pub const CLEAR_LINE: Routine = {

@@ -37,6 +37,7 @@ fn redirections_are_followed_by_their_delay_steps() {
             Control::Goto | Control::GotoWide => following == 1,
             Control::Jump => following == 3,
             Control::Enter | Control::Leave | Control::Restore => following == 2,
+            Control::Barrier => following == 0,
             Control::Step => following >= 2 && usize::from(step.target) < routine.length,
             _ => true,
         }

@@ -150,6 +150,11 @@ impl Uop {
         self.and_if(Condition::Always, control)
     }
 
+    /// Passes a store through the write barrier, if it is wide enough for a reference.
+    pub const fn watched(self) -> Uop {
+        if matches!(self.access, Access::StoreWord) { self.and(Control::Barrier) } else { self }
+    }
+
     pub const fn to_step(self, target: u8) -> Uop {
         Uop { target, ..self }
     }

@@ -191,12 +191,12 @@ impl State {
     #[inline(never)]
     #[expect(clippy::identity_op, reason = "`seq!` counts from 0")]
     fn recover<const OBSERVED: bool>(&mut self, host: &mut dyn Host, registers: &mut Registers, pending: Pending) {
-        const { assert!(Fault::ALL.len() == 12) };
+        const { assert!(Fault::ALL.len() == 13) };
         self.stall(self.observed, &mut registers.cycle, Activity::Flush, FLUSH_PENALTY - 1);
         let frame_pointer = self.frame.pointer;
         let Registers { cycle, pc, sp, .. } = *registers;
         let running = Running { cycle, pc, next_pc: pc + pending.length, sp, ..Running::default() };
-        seq!(N in 0..12 {
+        seq!(N in 0..13 {
             match pending.fault as usize {
                 #(N => self.run_routine::<{ FIRST_FAULT_ROUTINE + N }, OBSERVED>(host, registers, running),)*
                 _ => unreachable!("every fault has a routine"),
@@ -230,6 +230,11 @@ impl State {
         self.watch_clock(pc);
         let fault = match self.first_argument() < self.low {
             _ if depth > self.config.spill_depth() => Fault::Spill,
+            _ if self.has_crossed => {
+                self.has_crossed = false;
+                self.watch_stack();
+                Fault::Remember
+            }
             true if depth <= self.config.fill_depth() => Fault::Fill,
             _ if pc & FIRMWARE_BIT == 0 && cycle + wait > self.alarm => Fault::Timer,
             true if routine.uses_frame() || group.folded() == WITH_LOCAL => Fault::FarSlot,

@@ -56,7 +56,11 @@ struct State {
     low: u32,
     index: u32,
     limit: u32,
-    /// While the stack pointer is below this, a group needs no spill, fill or far slot.
+    /// The write barrier's: the nursery's start, and the last store that it noticed.
+    nursery: u32,
+    crossing: u32,
+    has_crossed: bool,
+    /// While the stack pointer is below this, nothing needs doing before a group starts.
     calm_below: u32,
     boolean_array: bool,
     memory: Memory,
@@ -116,6 +120,9 @@ impl Model {
             low: 0,
             index: 0,
             limit: 0,
+            nursery: 0,
+            crossing: 0,
+            has_crossed: false,
             calm_below: 0,
             boolean_array: false,
             memory: Memory::with(image),

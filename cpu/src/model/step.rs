@@ -102,6 +102,7 @@ impl State {
                 Immediate::Low => self.low,
                 Immediate::LowAddress => self.low * SLOT_BYTES,
                 Immediate::Capacity => self.config.stack_cache_slots,
+                Immediate::Crossing => self.crossing,
             }),
             _ => self.stack[self.locate(group, at)],
         }
@@ -149,7 +150,8 @@ impl State {
             return Flow::Next;
         }
         match uop.control {
-            Control::Next => {}
+            Control::Next | Control::Barrier => {}
+            Control::SetNursery => self.nursery = a & ADDRESS_MASK & !(LINE_BYTES - 1),
             Control::Branch => {
                 group.target = Some(near);
                 return Flow::Taken;
@@ -204,6 +206,13 @@ impl State {
         let flow = self.steer(group, uop, a, b, address);
         if matches!(flow, Flow::Fault(_)) {
             return flow;
+        }
+        if matches!(uop.control, Control::Barrier)
+            && slot_b >> 32 != 0
+            && a & ADDRESS_MASK < self.nursery
+            && b & ADDRESS_MASK >= self.nursery
+        {
+            (self.crossing, self.has_crossed, self.calm_below) = (address & ADDRESS_MASK, true, 0);
         }
         let mut value = match uop.alu {
             Alu::TagOf => (slot_a >> 32) as u32,

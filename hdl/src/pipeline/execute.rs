@@ -1,6 +1,7 @@
 //! Stage 4: forwarding, arithmetic, addresses, branches and most faults.
 
 use super::arithmetic::Arithmetic;
+use super::barrier::Barrier;
 use super::frames::Frames;
 use super::multiplier::Multiplier;
 use crate::prelude::*;
@@ -10,6 +11,7 @@ pub struct Execute {
     pub clock: Signal<In, Clock>,
     pub frozen: Signal<In, Bit>,
     pub older_faults: Signal<In, Bit>,
+    pub forgets_crossing: Signal<In, Bit>,
     pub next_operands: Signal<In, Operands>,
     pub group: Signal<In, Group>,
     pub uop: Signal<In, MicroOp>,
@@ -18,11 +20,13 @@ pub struct Execute {
     pub outcome: Signal<Out, Outcome>,
     pub steering: Signal<Out, Steering>,
     pub frame: Signal<Out, Frame>,
+    pub crossing: Signal<Out, Bits<ADDRESS_BITS>>,
     /// For the micro-op now in the memory stage.
     pub product: Signal<Out, Bits<64>>,
     arithmetic: Arithmetic,
     multiplier: Multiplier,
     frames: Frames,
+    barrier: Barrier,
     operands: DFF<Operands>,
     tagged_a: Signal<Local, Tagged>,
     tagged_b: Signal<Local, Tagged>,
@@ -45,7 +49,7 @@ impl Logic for Execute {
     fn update(&mut self) {
         comment!("Stage 4: computes results and addresses, decides branches, and finds faults.");
         dff_setup!(self, clock, operands);
-        clock!(self, clock, arithmetic, multiplier, frames);
+        clock!(self, clock, arithmetic, multiplier, frames, barrier);
         if !self.frozen.val() {
             self.operands.d.next = self.next_operands.val();
         }
@@ -94,6 +98,17 @@ impl Logic for Execute {
         self.frames.b.next = self.b.val();
         self.frames.address.next = self.address.val();
         self.frame.next = self.frames.frame.val();
+        self.frames.has_crossed.next = self.barrier.has_crossed.val();
+        self.barrier.proceeds.next = self.group.val().valid
+            && !(self.frozen.val() || self.older_faults.val())
+            && self.frames.obstacle.val() == Fault::None
+            && (self.a.val().any() || !self.uop.val().checks_null);
+        self.barrier.forgets.next = self.forgets_crossing.val();
+        self.barrier.control.next = self.uop.val().control;
+        self.barrier.a.next = self.a.val();
+        self.barrier.b.next = self.tagged_b.val();
+        self.barrier.address.next = self.address.val();
+        self.crossing.next = self.barrier.crossing.val();
 
         // A micro-op that faults may steer all the same: the flush undoes that.
         self.decides.next = self.group.val().valid && self.arithmetic.holds.val();

@@ -9,6 +9,7 @@ pub struct Frames {
     pub clock: Signal<In, Clock>,
     /// The micro-op is real, moves on in this cycle, and nothing before it faults.
     pub proceeds: Signal<In, Bit>,
+    pub has_crossed: Signal<In, Bit>,
     pub group: Signal<In, Group>,
     pub uop: Signal<In, MicroOp>,
     pub a: Signal<In, Word>,
@@ -55,6 +56,8 @@ impl Logic for Frames {
                 self.obstacle.next = Fault::Fetch;
             } else if self.depth.val() > self.spill_depth.val() {
                 self.obstacle.next = Fault::Spill;
+            } else if self.has_crossed.val() {
+                self.obstacle.next = Fault::Remember;
             } else if self.held.q.val().first_argument < self.held.q.val().low {
                 if self.depth.val() <= self.fill_depth.val() {
                     self.obstacle.next = Fault::Fill;

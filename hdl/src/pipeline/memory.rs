@@ -20,6 +20,8 @@ pub struct Memory {
     pub early_result: Signal<Out, Tagged>,
     pub outcome: Signal<Out, Outcome>,
     pub faults: Signal<Out, Bit>,
+    /// The interrupt stops the micro-op, which execute has let pass.
+    pub is_put_off: Signal<Out, Bit>,
     pub stores: Signal<Out, Bit>,
     pub lanes: Signal<Out, Bits<4>>,
     /// `Execute`, or the stall that it needs.
@@ -79,6 +81,8 @@ impl Logic for Memory {
         if self.is_interrupted.val() {
             self.outcome.next.fault = Fault::Timer;
         }
+        self.is_put_off.next =
+            self.group.val().valid && self.is_interrupted.val() && !self.frozen.val() && !self.flushed.val();
         self.faults.next =
             self.group.val().valid && (self.held.q.val().fault != Fault::None || self.is_interrupted.val());
         self.stores.next = self.group.val().valid

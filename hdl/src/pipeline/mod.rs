@@ -1,6 +1,7 @@
 //! The CPU: six stages, two caches and a Wishbone port.
 
 pub mod arithmetic;
+mod barrier;
 mod commit;
 mod data_cache;
 mod decode;
@@ -114,11 +115,15 @@ impl Logic for Cpu {
         self.read.group.next = self.stage[0].group.val();
         self.read.uop.next = self.stage[0].uop.val();
         self.read.frame.next = self.execute.frame.val();
+        self.read.crossing.next = self.execute.crossing.val();
         self.read.commits.next = self.commit.commits.val();
         self.read.committed.next = self.commit.outcome.val().result;
 
         self.execute.frozen.next = self.frozen.val();
         self.execute.older_faults.next = self.flushed.val() || self.memory.faults.val();
+        self.execute.forgets_crossing.next = self.memory.is_put_off.val()
+            || self.flushed.val()
+                && (self.commit.flush.val().fault == Fault::Remember || self.commit.flush.val().fault == Fault::Reset);
         self.execute.next_operands.next = self.read.operands.val();
         self.execute.group.next = self.stage[1].group.val();
         self.execute.uop.next = self.stage[1].uop.val();

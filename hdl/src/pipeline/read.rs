@@ -54,6 +54,7 @@ pub struct Read {
     pub group: Signal<In, Group>,
     pub uop: Signal<In, MicroOp>,
     pub frame: Signal<In, Frame>,
+    pub crossing: Signal<In, Bits<ADDRESS_BITS>>,
     pub older: [Signal<In, Destination>; 3],
     pub commits: Signal<In, Bit>,
     pub committed: Signal<In, Tagged>,
@@ -117,6 +118,7 @@ impl Logic for Read {
             Immediate::LowAddress => {
                 self.immediate.next = bit_cast::<32, _>(self.frame.val().low) << SLOT_ADDRESS_SHIFT
             }
+            Immediate::Crossing => self.immediate.next = bit_cast::<32, _>(self.crossing.val()),
             _ => self.immediate.next = self.capacity.val(),
         }
 

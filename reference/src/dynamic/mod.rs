@@ -8,10 +8,10 @@ mod polymorphic;
 mod record;
 mod switch;
 
-use crate::{ClassId, Method, Result, Value, Vm, malformed};
+use crate::{Abrupt, ClassId, Halt, Method, Reference, Result, Value, Vm, malformed};
 use cezve_classfile::assembler::Assembler;
 use cezve_classfile::attributes::shorts;
-use cezve_classfile::descriptor::Signature;
+use cezve_classfile::descriptor::{Signature, split};
 use cezve_classfile::{ClassFile, Constant, MemberReference, access};
 use std::rc::Rc;
 
@@ -80,6 +80,7 @@ struct Writer {
 impl Writer {
     fn new(name: String) -> Writer {
         let mut writer = Writer { class: Assembler::new(&name, "java/lang/Object"), name };
+        writer.class.class.major_version = 52;
         writer.class.class.access = access::FINAL | access::SYNTHETIC;
         writer
     }
@@ -112,12 +113,58 @@ impl Vm<'_> {
         let file = host.file.as_ref().ok_or_else(|| malformed("no class file"))?;
         let site = Bootstrap::read(file, index)?;
         if site.factory == "java.lang.invoke.StringConcatFactory" {
+            self.check_concatenation(class, &site)?;
             return self.concatenate(class, &site).map(|()| None);
         }
+        // The generated class has access to everything, so the site's own class must have it to what that will use.
+        for &argument in site.arguments.iter().filter(|_| !host.is_trusted.get()) {
+            if let &Constant::MethodHandle(_, target) = file.constant(argument) {
+                self.resolve(class, target)?;
+            }
+        }
+        let generated = match self.write_class(class, file, &site, index) {
+            Err(Abrupt::Throw(error)) if !self.is_about_soundness(error)? => return Err(Abrupt::Throw(error)),
+            Err(Abrupt::Throw(_) | Abrupt::Halt(Halt::Malformed(_))) => {
+                let message = format!("a call site in {} has unsound arguments", host.java_name());
+                return Err(self.throw("java/lang/BootstrapMethodError", message));
+            }
+            other => other?,
+        };
+        self.initialise(generated)?;
+        let target = self.require_method(generated, TARGET, &site.descriptor)?;
+        // If another thread has linked it meanwhile, that stands.
+        Ok(Some(self.call_sites.entry(key).or_insert(target).clone()))
+    }
+
+    fn is_about_soundness(&mut self, error: Reference) -> Result<bool> {
+        let kinds = ["VerifyError", "ClassFormatError", "IncompatibleClassChangeError"];
+        kinds
+            .iter()
+            .try_fold(false, |is_any, kind| Ok(is_any || self.is_instance_of(error, &format!("java/lang/{kind}"))?))
+    }
+
+    fn check_concatenation(&mut self, class: ClassId, site: &Bootstrap) -> Result {
+        const MOST_SLOTS: u32 = 200;
+        let result = split(&site.descriptor)?.1;
+        let returns_string = result == "Ljava/lang/String;"
+            || !conversion::is_primitive(result) && {
+                let wanted = self.load_with(self.classes[class].loader, conversion::class_name(result))?;
+                self.load("java/lang/String").map(|string| self.classes.is_assignable(string, wanted))?
+            };
+        if returns_string && Signature::parse(&site.descriptor, true)?.argument_slots() <= MOST_SLOTS {
+            return Ok(());
+        }
+        let message =
+            format!("a concatenation in {} can't have the type {}", self.classes[class].java_name(), site.descriptor);
+        Err(self.throw("java/lang/BootstrapMethodError", message))
+    }
+
+    fn write_class(&mut self, class: ClassId, file: &ClassFile, site: &Bootstrap, index: u16) -> Result<ClassId> {
+        let host = self.classes[class].clone();
         let mut writer = Writer::new(format!("{}$$Lambda${index}", host.name));
         match site.factory.as_str() {
-            "java.lang.invoke.LambdaMetafactory" => lambda::write(&mut writer, file, &site, index)?,
-            "java.lang.runtime.SwitchBootstraps" => switch::write(&mut writer, file, &site)?,
+            "java.lang.invoke.LambdaMetafactory" => lambda::write(&mut writer, file, site, index)?,
+            "java.lang.runtime.SwitchBootstraps" => switch::write(&mut writer, file, site)?,
             "java.lang.runtime.ObjectMethods" => {
                 let mirror: Value = self.resolve_value(class, site.argument(0)?)?;
                 let simple_name = self
@@ -126,7 +173,7 @@ impl Vm<'_> {
                     })?
                     .to()?;
                 let simple_name = self.non_null(simple_name).and_then(|name| self.text(name))?;
-                record::write(&mut writer, file, &site, &simple_name)?;
+                record::write(&mut writer, file, site, &simple_name)?;
             }
             factory => {
                 let message = format!(
@@ -137,11 +184,7 @@ impl Vm<'_> {
                 return Err(self.throw("java/lang/BootstrapMethodError", message));
             }
         }
-        let generated = self.generate(class, writer.class.class)?;
-        self.initialise(generated)?;
-        let target = self.require_method(generated, TARGET, &site.descriptor)?;
-        // If another thread has linked it meanwhile, that stands.
-        Ok(Some(self.call_sites.entry(key).or_insert(target).clone()))
+        self.generate(class, writer.class.class)
     }
 
     /// 5.4.3.5 and 5.4.3.6, as the support library has them.

@@ -20,7 +20,8 @@ pub fn write(writer: &mut Writer, file: &ClassFile, site: &Bootstrap, simple_nam
     for &getter in &site.arguments[2..] {
         let (_, _, field) = handle(file, getter)?;
         let kind = if is_primitive(&field.descriptor) { field.descriptor.to_string() } else { OBJECT.into() };
-        components.push((format!("getfield {} {} {}", field.class, field.name, field.descriptor), kind));
+        components
+            .push((format!("checkcast {0} | getfield {0} {1} {2}", field.class, field.name, field.descriptor), kind));
     }
     let mut append_text =
         |text: String| format!("{} | {} |", writer.push(Constant::text(&text)), append("Ljava/lang/String;"));

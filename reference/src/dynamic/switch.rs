@@ -19,8 +19,10 @@ fn test(writer: &mut Writer, file: &ClassFile, site: &Bootstrap, label: u16, nex
         Constant::Integer(value) => {
             return Ok(format!(
                 "aload_0 | instanceof java/lang/Character | ifeq number_{next}
-                 aload_0 | invokevirtual java/lang/Character charValue ()C | goto compare_{next}
-                 number_{next}: | aload_0 | invokevirtual java/lang/Number intValue ()I
+                 aload_0 | checkcast java/lang/Character
+                 invokevirtual java/lang/Character charValue ()C | goto compare_{next}
+                 number_{next}: | aload_0 | checkcast java/lang/Number
+                 invokevirtual java/lang/Number intValue ()I
                  compare_{next}: | ldc {value} | if_icmpne {next}"
             ));
         }
@@ -35,7 +37,10 @@ fn test(writer: &mut Writer, file: &ClassFile, site: &Bootstrap, label: u16, nex
         }
         _ => return equals(label, "aload_0"),
     };
-    let has_name = equals(constant, "aload_0 | invokevirtual java/lang/Enum name ()Ljava/lang/String;")?;
+    let has_name = equals(
+        constant,
+        "aload_0 | checkcast java/lang/Enum | invokevirtual java/lang/Enum name ()Ljava/lang/String;",
+    )?;
     Ok(format!("aload_0 | instanceof {enumeration} | ifeq {next} | {has_name}"))
 }
 

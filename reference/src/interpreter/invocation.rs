@@ -1,9 +1,9 @@
 //! Calls and returns.
 
 use super::Effect;
-use crate::{ClassId, Exhaustion, Frame, Method, Result, Value, Vm, malformed};
+use crate::{ClassId, Exhaustion, Frame, Method, Result, Value, Vm};
 use cezve_classfile::Opcode::{self, *};
-use cezve_classfile::access::{ABSTRACT, STATIC, SYNCHRONIZED};
+use cezve_classfile::access::{ABSTRACT, PRIVATE, PUBLIC, STATIC, SYNCHRONIZED};
 use std::rc::Rc;
 
 /// What a slot counts for against the stack's limit.
@@ -16,6 +16,9 @@ impl Vm<'_> {
         if method.is(ABSTRACT) {
             let message = format!("Missing implementation of resolved method {}", self.describe_method(&method));
             return Err(self.throw("java/lang/AbstractMethodError", message));
+        }
+        if self.classes[method.class].needs_verifying.get() {
+            self.pinning(&locals, |vm| vm.link(method.class))?;
         }
         locals.resize(method.code.max_locals.into(), Value::Unusable);
         let monitor = match method.is(SYNCHRONIZED) && !method.name.starts_with('<') {
@@ -98,11 +101,17 @@ impl Vm<'_> {
             !self.classes[named].is_interface() && self.classes.ancestry(current).skip(1).any(|class| class == named);
         let start = self.classes[current].superclass.filter(|_| names_superclass).unwrap_or(named);
         let found = self.require_method(start, &resolved.name, &resolved.descriptor)?;
-        if found.class != start && self.classes[found.class].is_interface() {
-            self.select_default(start, &found)
-        } else {
-            Ok(found)
+        if found.is(STATIC) {
+            return Err(
+                self.incompatible(format!("Expected instance not static method {}", self.describe_method(&found)))
+            );
         }
+        let is_inherited = found.class != start && self.classes[found.class].is_interface();
+        let target = if is_inherited { self.select_default(start, &found)? } else { found };
+        if target.class != resolved.class {
+            self.constrain(current, target.class, &target.name, &target.descriptor)?;
+        }
+        Ok(target)
     }
 
     fn choose_method(&mut self, opcode: Opcode, current: ClassId, index: u16) -> Result<Rc<Method>> {
@@ -128,7 +137,13 @@ impl Vm<'_> {
                 let (class, interface) = (self.classes[class].java_name(), self.classes[named].java_name());
                 Err(self.incompatible(format!("Class {class} does not implement the requested interface {interface}")))
             }
-            _ => self.select(class, &resolved),
+            _ => match self.select(class, &resolved)? {
+                selected if opcode == invokeinterface && !selected.is(PUBLIC | PRIVATE) => {
+                    let method = self.describe_method(&selected);
+                    Err(self.inaccessible(format!("{method} implements an interface, but is not public")))
+                }
+                selected => Ok(selected),
+            },
         }
     }
 
@@ -147,9 +162,6 @@ impl Vm<'_> {
         let frame = self.frame();
         let mut arguments = frame.stack.split_off(frame.below(method.argument_slots)?);
         if !method.is_native {
-            if arguments.len() > method.code.max_locals.into() && !method.is(ABSTRACT) {
-                return Err(malformed("the arguments don't fit the locals"));
-            }
             return self.push_frame(method, arguments).map(|()| Effect::Entered);
         }
         arguments.retain(|slot| *slot != Value::Unusable);

@@ -32,6 +32,9 @@ impl Vm<'_> {
                 (if field.is_static() { "non-static" } else { "static" }, self.classes[field.class].java_name());
             return Err(self.incompatible(format!("Expected {wanted} field {owner}.{}", field.name)));
         }
+        if matches!(opcode, putstatic | putfield) {
+            self.check_store(&field)?;
+        }
         if field.is_static() {
             self.initialise(field.class)?;
         }
@@ -44,6 +47,9 @@ impl Vm<'_> {
             (Some(object), _) if !has_field(object) => return Err(malformed("a field of another class")),
             (Some(object), Some(value)) => {
                 self.heap[object].set(field.slot, value);
+                if field.name == "referent" && self.classes[field.class].name == "java/lang/ref/Reference" {
+                    self.number_reference(object);
+                }
                 return Ok(Effect::Wrote(Place::Field(object, field)));
             }
             (None, Some(value)) => {

@@ -20,11 +20,12 @@ fn give(value: impl Into<Value>) -> Outcome {
 const DONE: Outcome = Ok(Some(None));
 const UNKNOWN: Outcome = Ok(None);
 
-/// These would start reflection, the module system or logging.
+/// These would start reflection, the module system or logging, or must be replayed.
 pub fn is_replaced(class: &str, name: &str, descriptor: &str) -> bool {
     match (class, name) {
         ("java/lang/Class", "getInterfaces") => descriptor.starts_with("(Z"),
         ("java/lang/Class", "getEnumConstantsShared")
+        | ("java/lang/ref/Reference", "get")
         | ("java/lang/StackTraceElement", "computeFormat")
         | ("java/lang/Shutdown", "logRuntimeExit") => true,
         _ => false,

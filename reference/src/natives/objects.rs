@@ -91,9 +91,8 @@ impl Vm<'_> {
             ("System", "identityHashCode", _) => give(self.reading(Reading::IdentityHash, 0) as i32),
             ("Object", "clone", &[Object(Some(this))]) => give(self.copy_object(this)?),
             ("String", "intern", &[Object(Some(this))]) => give(self.intern(this)?),
-            // Weak, soft and phantom references are never cleared by the collector.
-            ("Reference", "get0", &[Object(Some(this))]) => give(self.field_named(this, "referent")?),
-            (_, "refersTo0", &[Object(Some(this)), other]) => give(self.field_named(this, "referent")? == other),
+            ("Reference", "get", &[Object(Some(this))]) => give(self.referent(this)?),
+            (_, "refersTo0", &[Object(Some(this)), other]) => give(self.referent(this)? == other),
             (_, "clear0", &[Object(Some(this))]) => self.set_field_named(this, "referent", NULL).and(DONE),
             ("Throwable", "fillInStackTrace", &[Object(Some(this)), _]) => {
                 self.record_frames(this, Some(self.threads.running), Some(self.heap[this].class)).and(give(this))

@@ -105,6 +105,17 @@ impl Vm<'_> {
                 let field = self.classes[class].fields.get(index as usize).ok_or_else(|| malformed("no such field"))?;
                 give(field_offset(field))
             }
+            ("link", &[mirror]) => self.mirrored(mirror).and_then(|class| self.link(class)).and(DONE),
+            ("nestHost", &[mirror]) => {
+                let host = self.mirrored(mirror).and_then(|class| self.nest_host(class))?;
+                give(self.mirror(host)?)
+            }
+            ("joinNest", &[hidden, member]) => {
+                let (hidden, host) =
+                    (self.mirrored(hidden)?, self.mirrored(member).and_then(|class| self.nest_host(class))?);
+                self.classes[hidden].nest_host.set(Some(host));
+                DONE
+            }
             ("staticBase", &[mirror]) => give(mirror),
             _ => UNKNOWN,
         }

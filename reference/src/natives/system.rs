@@ -11,7 +11,7 @@ const SALT_SEED: i64 = 0x5eed_c0ff_ee00_0001;
 
 impl Vm<'_> {
     /// The environment's value, if it has one, or else the VM's own.
-    pub(super) fn reading(&mut self, reading: Reading, own: i64) -> i64 {
+    pub(crate) fn reading(&mut self, reading: Reading, own: i64) -> i64 {
         if self.is_booted { self.environment.borrow_mut().replay(reading).unwrap_or(own) } else { own }
     }
 
@@ -45,10 +45,7 @@ impl Vm<'_> {
             ("Runtime", "freeMemory", _) => {
                 give(self.reading(Reading::FreeMemory, (capacity - self.heap.used as i64).max(0)))
             }
-            ("Runtime", "gc", _) => {
-                self.collect();
-                DONE
-            }
+            ("Runtime", "gc", _) => self.collect(false).and(DONE),
             ("Shutdown", "halt0", &[Int(status)]) => Err(Halt::Exit(status).into()),
             ("Shutdown", "beforeHalt" | "logRuntimeExit", _)
             | ("VM", "initialize", _)

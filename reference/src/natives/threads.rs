@@ -56,6 +56,10 @@ impl Vm<'_> {
                 self.rouse(this, self.field_named(this, "interrupted")? != Int(0)).and(DONE)
             }
             ("await", &[Object(Some(object)), Long(nanoseconds)]) => give(self.wait(object, nanoseconds)?),
+            ("takeCleared", _) => give(self.take_cleared()?),
+            ("awaitCleared", &[Object(Some(lock)), Long(nanoseconds)]) => {
+                self.await_cleared(lock, nanoseconds).and(DONE)
+            }
             ("notify", &[Object(Some(this))]) => self.notify(this, 1).and(DONE),
             ("notifyAll", &[Object(Some(this))]) => self.notify(this, usize::MAX).and(DONE),
             ("holdsLock", &[Object(object)]) => self.non_null(object).and_then(|object| give(self.holds(object))),

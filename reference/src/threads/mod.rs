@@ -46,6 +46,8 @@ pub struct Thread<'a> {
     pub status: Status,
     pub is_timed: bool,
     pub has_permit: bool,
+    /// Its wait is on a reference queue's lock.
+    pub awaits_cleared: bool,
     /// The one that it waits on or for.
     pub monitor: Option<Reference>,
     /// When it can run again, in nanoseconds; nothing until it is woken.
@@ -69,6 +71,11 @@ pub struct Threads<'a> {
 impl Thread<'_> {
     pub fn wake(&mut self) {
         self.wakes_at = Some(0);
+    }
+
+    /// Whether a collection may wake it.
+    pub fn reads_queue(&self) -> bool {
+        self.awaits_cleared && self.status == Status::Waiting
     }
 }
 
@@ -164,7 +171,7 @@ impl<'a> Vm<'a> {
     }
 
     fn hand_over(&mut self, next: usize) -> Result {
-        if self.threads.alive.get(&next).is_none_or(|thread| thread.wakes_at.is_none()) {
+        if self.threads.alive.get(&next).is_none_or(|thread| thread.wakes_at.is_none() && !thread.reads_queue()) {
             return Err(Halt::Unrunnable(next).into());
         }
         self.thread().saved = std::mem::take(&mut self.context);

@@ -105,7 +105,7 @@ struct RunOptions {
     /// Let the program read and write files in this folder and below; may be repeated
     #[arg(long = "dir", value_name = "PATH")]
     granted: Vec<PathBuf>,
-    /// As for java: [-cp PATH] [-Xmx16m] [-Xss64k] [-Dk=v] [-ea] [-verbose:class] (Main | Main.java | -jar app.jar) [ARGS...]
+    /// As for java: [-cp PATH] [-Xmx16m] [-Xss64k] [-Dk=v] [-ea] [-verbose:class|gc] (Main | Main.java | -jar app.jar) [ARGS...]
     #[arg(value_name = "PROGRAM", trailing_var_arg = true, allow_hyphen_values = true)]
     words: Vec<String>,
 }

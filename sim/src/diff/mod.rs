@@ -4,6 +4,7 @@ mod checker;
 pub mod lock_step;
 mod pairing;
 pub(crate) mod records;
+mod references;
 pub(crate) mod shadow;
 mod tracker;
 

@@ -2,7 +2,7 @@
 
 use super::records::Records;
 use super::shadow::Slot;
-use super::tracker::Tracker;
+use super::tracker::{Moves, Tracker};
 use cezve_reference::{Reference, Value, View};
 use std::collections::HashMap;
 
@@ -19,9 +19,8 @@ pub struct Pairs {
 
 impl Pairs {
     /// Follows the survivors of a collection, and forgets the rest.
-    pub fn relocate(&mut self, moves: &HashMap<u32, u32>) {
-        let survivors = self.by_address.iter().filter_map(|(address, &number)| Some((*moves.get(address)?, number)));
-        self.by_address = survivors.collect();
+    pub fn relocate(&mut self, moves: &Moves) {
+        self.by_address = moves.apply(&self.by_address);
         self.by_number = self.by_address.iter().map(|(&address, &number)| (number, address)).collect();
     }
 

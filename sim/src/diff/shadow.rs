@@ -4,7 +4,7 @@ use crate::{Machine, Run};
 use anyhow::Result;
 use cezve_cpu::engine::{Event, Retirement, Store};
 use cezve_cpu::layout::*;
-use cezve_cpu::mailbox::PHASE;
+use cezve_cpu::mailbox::{MINOR, PHASE, PHASE_MASK};
 
 const SLICE_CYCLES: u64 = 10_000;
 
@@ -32,6 +32,8 @@ pub struct Shadow<'a> {
     /// As a link holds one.
     pub frame: u32,
     pub phase: u32,
+    /// Whether a collection is of the nursery alone.
+    pub is_minor: bool,
 }
 
 pub fn frame_pointer(frame: u32) -> u32 {
@@ -47,8 +49,8 @@ impl<'a> Shadow<'a> {
         let mut memory = vec![0; 1 << ADDRESS_BITS];
         machine.zygote.iter().for_each(|segment| segment.copy_into(&mut memory));
         let cache = vec![Slot::default(); machine.config.stack_cache_slots as usize];
-        let (until, status, events, applied, seen, low, frame, phase) = Default::default();
-        Shadow { run, max_cycles, until, status, events, applied, seen, memory, cache, low, frame, phase }
+        let (until, status, events, applied, seen, low, frame, phase, is_minor) = Default::default();
+        Shadow { run, max_cycles, until, status, events, applied, seen, memory, cache, low, frame, phase, is_minor }
     }
 
     fn apply(&mut self, event: Event) {
@@ -56,7 +58,9 @@ impl<'a> Shadow<'a> {
             Event::Write(write) => {
                 self.cache[write.index as usize] = Slot { value: write.value, is_reference: write.is_reference }
             }
-            Event::Store(Store { address: PHASE, value, .. }) => self.phase = value,
+            Event::Store(Store { address: PHASE, value, .. }) => {
+                (self.phase, self.is_minor) = (value & PHASE_MASK, value & MINOR != 0)
+            }
             Event::Store(Store { address: address @ ..IO_BASE, value, bytes }) => {
                 let bytes = usize::from(bytes);
                 self.memory[address as usize & !(bytes - 1)..][..bytes].copy_from_slice(&value.to_le_bytes()[..bytes]);

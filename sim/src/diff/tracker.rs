@@ -1,7 +1,8 @@
-//! Follows the chip from one bytecode of the application or switch of threads to the next, and notes what happens in between that
-//! another JVM might do differently.
+//! Follows the chip from one bytecode of the application or switch of threads to the next, and notes what happens in
+//! between that another JVM might do differently.
 
 use super::records::{ChipMethod, Records};
+use super::references::ReferenceNumbers;
 use super::shadow::{Shadow, first_argument, frame_pointer};
 use crate::{Coverage, Machine};
 use anyhow::{Context, Result};
@@ -27,17 +28,21 @@ enum Watch {
     Switch,
 }
 
-const WATCHES: [(&str, Watch); 10] = [
+const WATCHES: [(&str, Watch); 14] = [
     ("@IdentityHash", Watch::Reading(Reading::IdentityHash)),
     ("@NanoTime", Watch::Reading(Reading::NanoTime)),
     ("@CurrentTimeMillis", Watch::Reading(Reading::CurrentTimeMillis)),
     ("@TotalMemory", Watch::Reading(Reading::TotalMemory)),
     ("@FreeMemory", Watch::Reading(Reading::FreeMemory)),
     ("@ThreadStarted", Watch::Reading(Reading::ThreadStarted)),
+    ("@Referent", Watch::Reading(Reading::ClearedReference)),
+    ("@TakeCleared", Watch::Reading(Reading::QueuedReference)),
+    ("@HasCleared", Watch::Reading(Reading::HasCleared)),
     ("@Switch", Watch::Switch),
     ("@StackExhausted", Watch::Exhaustion(Exhaustion::Stack)),
     ("@HeapExhausted", Watch::Exhaustion(Exhaustion::Heap)),
     ("@Destination", Watch::Destination),
+    ("@Promotion", Watch::Destination),
 ];
 
 /// A group of the application's that is about to run, for the first time since it was reached.
@@ -78,8 +83,28 @@ pub struct Failure {
 pub struct Interlude {
     pub readings: VecDeque<(Reading, i64)>,
     pub failures: Vec<Failure>,
-    /// For each collection, where the survivors went.
-    pub moves: Vec<HashMap<u32, u32>>,
+    pub moves: Vec<Moves>,
+}
+
+/// Where the survivors of a collection went.
+pub struct Moves {
+    /// It left all below this address alone.
+    start: u32,
+    destinations: HashMap<u32, u32>,
+}
+
+impl Moves {
+    /// What is known of objects by their addresses, for those that survive.
+    pub fn apply<T: Copy>(&self, known: &HashMap<u32, T>) -> HashMap<u32, T> {
+        let moved =
+            |address| if address < self.start { Some(address) } else { self.destinations.get(&address).copied() };
+        known.iter().filter_map(|(&address, &value)| Some((moved(address)?, value))).collect()
+    }
+}
+
+/// The other constructor calls this one.
+fn constructs_reference(method: &ChipMethod) -> bool {
+    method.class == "java/lang/ref/Reference" && method.name == "<init>" && method.descriptor.contains("Queue")
 }
 
 struct Call {
@@ -95,6 +120,9 @@ pub struct Tracker<'a> {
     watches: Vec<(u32, Watch)>,
     calls: Vec<Call>,
     is_collecting: bool,
+    /// The address of the firmware's variable for its start.
+    nursery: u32,
+    references: ReferenceNumbers,
     /// By routine: whether it calls or allocates, and so may run out of stack or heap.
     may_fail: Vec<bool>,
     /// For such bytecodes since the last stop, by the address after each: its own, and how often it started.
@@ -124,6 +152,8 @@ impl<'a> Tracker<'a> {
         Ok(Tracker {
             starts: vec![[0; 2]; machine.config.memory_bytes() as usize],
             stops: 1,
+            nursery: entry_of("Spaces.nursery")?,
+            references: ReferenceNumbers::default(),
             thread: 0,
             suspended_retries: HashMap::new(),
             interruption: None,
@@ -191,11 +221,29 @@ impl<'a> Tracker<'a> {
         let current = frame_pointer(self.chip.frame);
         let Some(call) = self.calls.pop_if(|call| frame_pointer(call.frame) > current) else { return };
         let [low, high] = [0, 1].map(|word| self.chip.slot(first_argument(call.frame) + word).value);
-        match call.watch {
-            Watch::Reading(reading) => {
-                self.interlude.readings.push_back((reading, i64::from(high) << 32 | i64::from(low)))
+        let is_program = self.chip.phase == Phase::Program as u32;
+        let Watch::Reading(reading) = call.watch else {
+            let moves = self.interlude.moves.last_mut().into_iter();
+            return moves.for_each(|moves| moves.destinations.extend([(call.argument, low)]));
+        };
+        let value = match reading {
+            Reading::ClearedReference if !is_program => return,
+            Reading::QueuedReference if !is_program && low == 0 => return,
+            Reading::ClearedReference => self.references.of(if low == 0 { call.argument } else { 0 }),
+            Reading::QueuedReference => self.references.of(low),
+            _ => i64::from(high) << 32 | i64::from(low),
+        };
+        self.interlude.readings.push_back((reading, value));
+    }
+
+    fn watch_collections(&mut self) {
+        match (std::mem::replace(&mut self.is_collecting, self.chip.phase == Phase::Gc as u32), self.is_collecting) {
+            (false, true) => {
+                let start = if self.chip.is_minor { self.chip.word(self.nursery) } else { 0 };
+                self.interlude.moves.push(Moves { start, destinations: HashMap::new() });
             }
-            _ => self.interlude.moves.last_mut().into_iter().for_each(|moves| moves.extend([(call.argument, low)])),
+            (true, false) => self.interlude.moves.last().into_iter().for_each(|moves| self.references.relocate(moves)),
+            _ => {}
         }
     }
 
@@ -270,6 +318,10 @@ impl<'a> Tracker<'a> {
         }
         // In other phases the library works for the firmware, which the reference VM need not match.
         if self.chip.phase == Phase::Program as u32 {
+            if group.pc == method.code.start && constructs_reference(&method) {
+                let number = self.references.add(self.chip.local(0).value);
+                self.interlude.readings.push_back((Reading::NewReference, number));
+            }
             *self.starts_at(group.pc) += 1;
             *self.starts_at(pc) += u32::from(pc != group.pc && group.fault != Fault::FarSlot);
         }
@@ -290,15 +342,13 @@ impl<'a> Tracker<'a> {
 
     /// Runs the chip to the next stop, if there is one.
     pub fn next(&mut self, coverage: &mut Coverage) -> Result<Option<Stop>> {
-        self.interlude.readings.clear();
+        // The library may have queued references while it worked for the firmware, and the reference VM must too.
+        self.interlude.readings.retain(|&(reading, value)| reading == Reading::QueuedReference && value != 0);
         self.interlude.failures.clear();
         while let Some(group) = self.chip.next()? {
             coverage.record(&group);
             self.finish_call();
-            let was_collecting = std::mem::replace(&mut self.is_collecting, self.chip.phase == Phase::Gc as u32);
-            if self.is_collecting && !was_collecting {
-                self.interlude.moves.push(HashMap::new());
-            }
+            self.watch_collections();
             if group.fault == Fault::Timer {
                 self.note_interruption(&group)?;
             }

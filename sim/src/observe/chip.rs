@@ -36,7 +36,9 @@ fields! {
     next_method "Method.nextLinked",
     thread "Scheduler.runningNumber",
     stack_bottom "Stack.bottom",
-    heap_base "Heap.base",
+    heap_base "Spaces.base",
+    old_top "Spaces.oldTop",
+    nursery "Spaces.nursery",
 }
 
 #[derive(Clone, Copy)]
@@ -89,7 +91,8 @@ impl<'a> Chip<'a> {
     }
 
     pub fn heap_used(self) -> u32 {
-        self.word(HEAP_TOP).saturating_sub(self.word(self.fields.heap_base))
+        let size = |start, end| self.word(end).saturating_sub(self.word(start));
+        size(self.fields.heap_base, self.fields.old_top) + size(self.fields.nursery, HEAP_TOP)
     }
 
     /// The running thread's frames, newest first: each one's pointer, and an address in its method.

@@ -54,6 +54,14 @@ impl<'a> Services<'a> {
         Ok(())
     }
 
+    /// Reports a collection, if the program was started with `-verbose:gc`.
+    pub fn log_collection(&mut self, what: impl std::fmt::Display) -> Result<()> {
+        if self.program.verbose_gc {
+            self.console.print(2, format!("[gc] {what}\n").as_bytes())?;
+        }
+        Ok(())
+    }
+
     pub fn find_class(&mut self, name: &str) -> Result<Option<cezve_classfile::StoredClass>> {
         let class = self.store.find(name)?;
         if class.is_some() {

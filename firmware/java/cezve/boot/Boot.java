@@ -17,12 +17,14 @@ import cezve.memory.Heap;
 import cezve.memory.Metaspace;
 import cezve.memory.Pool;
 import cezve.memory.Roots;
+import cezve.memory.Spaces;
 import cezve.natives.Clock;
 import cezve.runtime.Strings;
 import cezve.threads.Monitors;
 import cezve.threads.Scheduler;
 import cezve.threads.Stack;
 import cezve.threads.ThreadNatives;
+import cezve.verifier.Verifier;
 
 /** Where the chip starts: first once to build the zygote, and then from the zygote for every run. */
 final class Boot {
@@ -51,7 +53,7 @@ final class Boot {
 
     private static void buildZygote(BootRecord record) {
         Metaspace.setUp(record.bootStack);
-        Heap.setUp();
+        Spaces.setUp();
         Pool.setUp(record.poolUsed);
         Roots.setUp(record.roots);
         Collector.setUp(record.stackCacheSlots);
@@ -64,6 +66,7 @@ final class Boot {
             linked.adopt();
         }
         Types.setUp();
+        Verifier.setUp();
         Strings.setUp();
         Monitors.setUp();
         startLibrary();
@@ -74,10 +77,10 @@ final class Boot {
             linked.resolveRest();
         }
         Startup.warmUp();
-        Collector.collect();
+        Collector.collectAll();
         isZygote = true;
         Mailbox.send(Protocol.SNAPSHOT);
-        Mailbox.send(Heap.zeroedEnd());
+        Mailbox.send(Spaces.zeroedEnd());
         Mailbox.send(Metaspace.bottom());
     }
 

@@ -15,6 +15,7 @@ import cezve.machine.Mailbox;
 import cezve.machine.Protocol;
 import cezve.memory.Heap;
 import cezve.natives.ClassNatives;
+import cezve.verifier.Verifier;
 
 /** Runs the program's {@code main} as the {@code java} command does. */
 public final class Launcher {
@@ -25,11 +26,8 @@ public final class Launcher {
     /** Reads the rest of the reply to {@code LAUNCH} before anything can make another request. */
     public static int launch() {
         int heapBytes = Mailbox.receive();
-        if (heapBytes != 0) {
-            Heap.limitTo(heapBytes);
-        }
         ClassNatives.assertionsEnabled = Mailbox.receive() != 0;
-        Heap.stressEvery(Mailbox.receive());
+        Heap.open(heapBytes, Mailbox.receive());
         Utf8 name = Loader.receiveName();
         byte[][] arguments = receiveTexts();
         byte[][] properties = receiveTexts();
@@ -37,7 +35,7 @@ public final class Launcher {
             SystemProperties.setFromCommand(new String(properties[index]), new String(properties[index + 1]));
         }
         Klass type = loadMainClass(name);
-        Method main = type == null ? null : findMain(type);
+        Method main = type == null || !link(type) ? null : findMain(type);
         if (main == null) {
             Mailbox.send(Protocol.REFUSE);
             return FAILURE;
@@ -79,7 +77,7 @@ public final class Launcher {
             cause = "java.lang.ClassNotFoundException: " + name.dottedText();
         } catch (NoClassDefFoundError error) {
             cause = error.toString();
-        } catch (LinkageError error) {
+        } catch (LinkageError | SecurityException error) {
             System.err.println("Error: LinkageError occurred while loading main class " + name.dottedText()
                     + "\n\t" + error + (error instanceof UnsupportedClassVersionError ? "" : "\nCompile it again."));
             return null;
@@ -88,6 +86,16 @@ public final class Launcher {
                 + "\nCaused by: " + cause
                 + "\nGive the class's full name, and with -cp the folders or jars that hold its package.");
         return null;
+    }
+
+    private static boolean link(Klass type) {
+        try {
+            Verifier.link(type);
+            return true;
+        } catch (LinkageError error) {
+            System.err.println("Error: Unable to initialize main class " + type.javaName() + "\nCaused by: " + error);
+            return false;
+        }
     }
 
     /** JLS 12.1.4: with arguments or without, static or not, and anything but private. */

@@ -25,6 +25,7 @@ final class LinkedClass extends Metadata {
     /** Gives it the records that resolution and unwinding need. It gets no name that a program could use. */
     void adopt() {
         type = ClassParser.parse(null, file, length, constants);
+        type.isTrusted = true;
         for (int index = 0; index < entries.length; index++) {
             if (entries[index] != 0) {
                 Method method = type.method(index);

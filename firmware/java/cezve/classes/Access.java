@@ -9,10 +9,17 @@ public final class Access {
     public static final int FINAL = 0x10;
     public static final int SUPER = 0x20;
     public static final int SYNCHRONIZED = 0x20;
+    public static final int VOLATILE = 0x40;
+    public static final int BRIDGE = 0x40;
+    public static final int TRANSIENT = 0x80;
     public static final int NATIVE = 0x100;
     public static final int INTERFACE = 0x200;
     public static final int ABSTRACT = 0x400;
+    public static final int STRICT = 0x800;
     public static final int SYNTHETIC = 0x1000;
+    public static final int ANNOTATION = 0x2000;
+    public static final int ENUM = 0x4000;
+    public static final int MODULE = 0x8000;
 
     private Access() {}
 }

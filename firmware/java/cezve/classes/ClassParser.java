@@ -13,6 +13,7 @@ public final class ClassParser {
     /** Parsing loads no other class, so one cursor serves. */
     private static int next;
     private static int end;
+    private static Utf8 expected;
 
     private ClassParser() {}
 
@@ -24,8 +25,10 @@ public final class ClassParser {
     public static Klass parse(Utf8 name, int file, int length, int resolved) {
         next = file;
         end = file + length;
+        expected = name;
         checkHeader(name);
         Klass type = new Klass();
+        type.name = name;
         type.file = file;
         type.fileLength = length;
         int[] entries = indexConstants();
@@ -58,7 +61,7 @@ public final class ClassParser {
     }
 
     private static ClassFormatError truncated() {
-        return new ClassFormatError("Truncated class file");
+        return new ClassFormatError("Truncated class file " + expected.text());
     }
 
     private static int u2() {
@@ -73,12 +76,13 @@ public final class ClassParser {
         }
         int minor = u2();
         int major = u2();
-        if (major < Versions.OLDEST || major > Versions.NEWEST) {
+        boolean hasMinor = minor != 0 && major >= Since.PREVIEWS;
+        if (major < Versions.OLDEST || major > Versions.NEWEST || hasMinor && minor != PREVIEW) {
             throw new UnsupportedClassVersionError(name.text() + " has class file version " + major + "." + minor
                     + ", but Cezve runs versions " + Versions.OLDEST + " to " + Versions.NEWEST
                     + ". Compile it with --release " + (Versions.NEWEST - Versions.OLDEST + 1));
         }
-        if (minor == PREVIEW) {
+        if (hasMinor) {
             throw new UnsupportedClassVersionError(name.text() + " uses preview features (class file version " + major
                     + "." + minor + "), which Cezve does not run. Compile it without --enable-preview");
         }
@@ -114,7 +118,8 @@ public final class ClassParser {
             case ConstantPool.INTEGER, ConstantPool.FLOAT, ConstantPool.FIELD, ConstantPool.METHOD,
                     ConstantPool.INTERFACE_METHOD, ConstantPool.NAME_AND_TYPE, ConstantPool.DYNAMIC,
                     ConstantPool.INVOKE_DYNAMIC -> 5;
-            default -> throw new ClassFormatError("Unknown constant tag " + (tag & 0xff));
+            default -> throw new ClassFormatError("Unknown constant tag " + (tag & 0xff) + " in class file "
+                    + expected.text());
         };
     }
 

@@ -26,7 +26,7 @@ public final class ConstantPool extends Metadata {
     public static final int PACKAGE = 20;
 
     /** The address of each constant's tag; 0 for the unusable ones. */
-    final int[] entries;
+    public final int[] entries;
     /** The words that {@code ldc} reads. Word 0 is the class, by which a frame is known. */
     public final int resolved;
 
@@ -37,6 +37,11 @@ public final class ConstantPool extends Metadata {
 
     public Klass owner() {
         return Magic.loadReference(resolved);
+    }
+
+    /** Whether {@code ldc} can push a constant with a tag. */
+    public static boolean isLoadable(int tag) {
+        return tag >= INTEGER && tag <= STRING || tag >= METHOD_HANDLE && tag <= DYNAMIC;
     }
 
     public int tag(int index) {
@@ -53,7 +58,7 @@ public final class ConstantPool extends Metadata {
     }
 
     public ClassFormatError invalid(int index) {
-        return new ClassFormatError("Invalid constant pool index " + index);
+        return new ClassFormatError("Invalid constant pool index " + index + " in class file " + owner().name.text());
     }
 
     public Utf8 utf8(int index) {

@@ -14,7 +14,8 @@ public final class Field extends Metadata {
     public final Utf8 descriptor;
     /** The descriptor's first letter, with {@code L} for arrays too. */
     public final int type;
-    private final int attributes;
+    /** In the class file. */
+    public final int address;
     /** An instance field's offset, or a static's pool index once it has one. */
     int place;
 
@@ -24,7 +25,7 @@ public final class Field extends Metadata {
         name = owner.constants.utf8At(address + 2);
         descriptor = owner.constants.utf8At(address + 4);
         type = descriptor.at(0) == '[' ? 'L' : descriptor.at(0);
-        attributes = address + 6;
+        this.address = address;
     }
 
     public boolean isStatic() {
@@ -39,7 +40,7 @@ public final class Field extends Metadata {
     public int poolIndex() {
         if (place == 0) {
             ConstantPool constants = owner.constants;
-            int attribute = constants.findAttribute(attributes, Magic.utf8("ConstantValue"));
+            int attribute = constants.findAttribute(address + 6, Magic.utf8("ConstantValue"));
             int value = attribute == 0 ? 0 : Constants.resolve(constants, Bytes.u2(attribute));
             if (type == 'L') {
                 place = Pool.addReference(value == 0 ? null : Magic.loadReference(value));

@@ -34,23 +34,34 @@ public final class Klass extends Metadata {
     public boolean isGenerated;
     /** It is the support library's, which stack traces leave out. */
     public boolean isSupport;
+    /** The JDK's, the firmware's or generated: nothing that it does is checked. */
+    public boolean isTrusted;
+    public boolean needsVerifying;
+    /** The verifier could not see that each of its calls of a superclass's method is on {@code this}. */
+    public boolean mayCallSpecialOnNull;
+    /** Null until needed. */
+    public Klass nestHost;
+    /** The length of its longest chain of supertypes. */
+    int depth;
     public Klass parent;
     public Klass[] interfaces;
-    /** Every interface that it implements: its parent's first. */
+    /** Every interface that it implements: its parent's first, and each after its own superinterfaces. */
     public Klass[] allInterfaces;
 
     public ConstantPool constants;
     public int file;
     public int fileLength;
     /** Addresses in the class file. */
-    int hierarchy;
+    public int hierarchy;
     public int attributes;
     public Field[] fields;
     /** For each method, its address in the class file, and the fingerprint of its name and descriptor. */
-    int[] methodAddresses;
+    public int[] methodAddresses;
     int[] methodFingerprints;
     /** Made when first needed. */
     Method[] methods;
+    /** The indices of those that can't be overridden, once a subclass needs them. */
+    int[] finalMethods;
     /** The newest of its methods that have code in memory. */
     public Method linkedMethods;
     public ReplacedClass replaced;
@@ -62,7 +73,9 @@ public final class Klass extends Metadata {
     public boolean isAwaited;
 
     public int instanceSize;
+    /** Null for an array. A Reference's leaves the referent out, and has a strength from {@code WeakReferences}. */
     public int[] referenceOffsets;
+    public int strength;
     public int vtableLength;
 
     /** An array's. */
@@ -113,6 +126,26 @@ public final class Klass extends Metadata {
         return ancestor != null;
     }
 
+    /** Its class file's major one. */
+    public int version() {
+        return Bytes.u2(file + 6);
+    }
+
+    /** The contents of one of its attributes, or 0. Before a version, that name has no meaning. */
+    public int attribute(Utf8 attributeName, int since) {
+        return version() < since ? 0 : constants.findAttribute(attributes, attributeName);
+    }
+
+    /** Whether an attribute of its, which may be 0, lists a class. */
+    public boolean lists(int attribute, Utf8 className) {
+        for (int row = attribute == 0 ? 0 : Bytes.u2(attribute); row > 0; row--) {
+            if (constants.className(Bytes.u2(attribute + 2 * row)).is(className)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public int methodCount() {
         return methods == null ? 0 : methods.length;
     }
@@ -136,6 +169,15 @@ public final class Klass extends Metadata {
 
     static int fingerprint(Utf8 name, Utf8 descriptor) {
         return name.fingerprint() * 127 + descriptor.length();
+    }
+
+    boolean mayDeclare(int fingerprint) {
+        for (int own : methodFingerprints) {
+            if (own == fingerprint) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public Method declaredMethod(Utf8 name, Utf8 descriptor) {

@@ -7,6 +7,7 @@ import cezve.machine.Phase;
 import cezve.machine.Protocol;
 import cezve.memory.Metaspace;
 import cezve.threads.Stack;
+import cezve.verifier.Format;
 
 /** The classes of the JDK and of the class path. They come from the class store, and share one namespace. */
 public final class Loader {
@@ -14,6 +15,8 @@ public final class Loader {
 
     private static Klass[] table;
     private static ReplacedClass[] replaced;
+    /** How many classes wait for their supertypes. */
+    private static int nesting;
 
     private Loader() {}
 
@@ -110,8 +113,10 @@ public final class Loader {
         int file = Metaspace.take(length);
         Mailbox.receiveWords(file, length);
         Klass type = ClassParser.parse(name, file, length, 0);
-        requireName(type, name);
-        if (origin == Protocol.FROM_JDK) {
+        if (origin != Protocol.FROM_JDK) {
+            Format.check(type);
+        } else {
+            type.isTrusted = true;
             type.module = module;
             type.isSupport = name.startsWith(Magic.utf8("cezve/library/"));
             for (ReplacedClass candidate : replaced) {
@@ -120,6 +125,7 @@ public final class Loader {
                 }
             }
         }
+        requireName(type, name);
         return type;
     }
 
@@ -149,8 +155,10 @@ public final class Loader {
     static void define(Klass type) {
         enter(type);
         try {
+            Preparation.requireDepth(type, nesting++);
             Preparation.prepare(type);
         } finally {
+            nesting--;
             if (type.state == Klass.LOADING) {
                 forget(type);
             }

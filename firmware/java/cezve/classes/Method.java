@@ -1,5 +1,6 @@
 package cezve.classes;
 
+import cezve.linking.Selector;
 import cezve.machine.Magic;
 import cezve.machine.Metadata;
 import cezve.machine.NoAllocation;
@@ -26,16 +27,16 @@ public final class Method extends Metadata {
     /** The entry of the method through which reflection calls it, or 0. */
     public int invoker;
 
-    /** Pool indices, 0 until needed: of its entry, of this record, and of its forwarder's entry. */
+    /** Pool indices, 0 until needed: of its entry, and of its forwarder's entry. */
     public int entryCell;
-    public int selector;
     public int forwarderCell;
+    public Selector selectors;
 
     Method(Klass owner, int index, int address) {
         this.owner = owner;
         this.index = index;
-        flags = Bytes.u2(address);
         name = owner.constants.utf8At(address + 2);
+        flags = flagsThatCount(name, Bytes.u2(address));
         descriptor = owner.constants.utf8At(address + 4);
         attributes = address + 6;
     }
@@ -48,6 +49,11 @@ public final class Method extends Metadata {
         index = -1;
         flags = Access.STATIC;
         attributes = 0;
+    }
+
+    /** A class's initialiser is static, and nothing else, whatever its flags. */
+    public static int flagsThatCount(Utf8 name, int flags) {
+        return name.at(0) == '<' && name.at(1) == 'c' ? Access.STATIC : flags;
     }
 
     @NoAllocation

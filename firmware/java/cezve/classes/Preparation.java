@@ -3,9 +3,11 @@ package cezve.classes;
 import cezve.linking.Dispatch;
 import cezve.linking.Resolver;
 import cezve.machine.Layout;
+import cezve.machine.Limits;
 import cezve.machine.Magic;
 import cezve.memory.Bytes;
 import cezve.memory.Metaspace;
+import cezve.memory.WeakReferences;
 
 /** Loads a parsed class's supertypes, and lays it out. */
 final class Preparation {
@@ -15,11 +17,33 @@ final class Preparation {
     private Preparation() {}
 
     static void prepare(Klass type) {
+        if (!type.isTrusted && type.name.startsWith(Magic.utf8("java/"))) {
+            throw new SecurityException("Prohibited package name for " + type.javaName());
+        }
         loadSupertypes(type);
         collectInterfaces(type);
+        if (!type.isTrusted) {
+            Inheritance.checkOverriding(type);
+            type.needsVerifying = true;
+        }
         placeFields(type);
         type.vtableLength = Dispatch.vtableLength(type);
         type.state = Klass.LOADED;
+    }
+
+    static void requireDepth(Klass type, int depth) {
+        if (depth > Limits.HIERARCHY_DEPTH) {
+            throw new LinkageError(type.javaName() + " is in a chain of more than " + Limits.HIERARCHY_DEPTH
+                    + " supertypes");
+        }
+    }
+
+    private static void inherit(Klass type, Klass supertype) {
+        type.depth = supertype.depth < type.depth ? type.depth : supertype.depth + 1;
+        if (!type.isTrusted) {
+            requireDepth(type, type.depth);
+            Inheritance.checkPermitted(type, supertype);
+        }
     }
 
     private static void loadSupertypes(Klass type) {
@@ -30,6 +54,7 @@ final class Preparation {
                 throw new IncompatibleClassChangeError("class " + type.javaName() + " cannot inherit from "
                         + (type.parent.isInterface() ? "interface " : "final class ") + type.parent.javaName());
             }
+            inherit(type, type.parent);
         }
         type.interfaces = Metaspace.array(Bytes.u2(type.hierarchy + 2));
         for (int index = 0; index < type.interfaces.length; index++) {
@@ -38,6 +63,7 @@ final class Preparation {
                 throw new IncompatibleClassChangeError("class " + type.javaName() + " cannot implement "
                         + implemented.javaName() + ", because it is not an interface");
             }
+            inherit(type, implemented);
             type.interfaces[index] = implemented;
         }
     }
@@ -53,27 +79,36 @@ final class Preparation {
             return;
         }
         Klass[] all = Metaspace.array(most);
-        int count = addNew(all, 0, inherited);
+        int count = inherited.length;
+        copy(inherited, all, count);
         for (Klass direct : type.interfaces) {
-            count = addNew(all, count, direct.allInterfaces);
+            count = addNew(all, addNew(all, count, direct.allInterfaces), direct);
         }
-        count = addNew(all, count, type.interfaces);
         type.allInterfaces = Metaspace.array(count);
-        addNew(type.allInterfaces, 0, all);
+        copy(all, type.allInterfaces, count);
     }
 
-    /** Appends those that are not among the first {@code count}, and returns the new count. */
+    private static void copy(Klass[] from, Klass[] to, int count) {
+        for (int index = 0; index < count; index++) {
+            to[index] = from[index];
+        }
+    }
+
+    /** These two append what is not among the first {@code count}, and return the new count. */
     private static int addNew(Klass[] all, int count, Klass[] candidates) {
         for (Klass candidate : candidates) {
-            int index = 0;
-            while (index < count && all[index] != candidate) {
-                index++;
-            }
-            if (index == count && candidate != null) {
-                all[count++] = candidate;
-            }
+            count = addNew(all, count, candidate);
         }
         return count;
+    }
+
+    private static int addNew(Klass[] all, int count, Klass candidate) {
+        int index = 0;
+        while (index < count && all[index] != candidate) {
+            index++;
+        }
+        all[index] = candidate;
+        return index == count ? count + 1 : count;
     }
 
     /** Widest first, so that every field is aligned. A long needs only a word's alignment. */
@@ -97,13 +132,27 @@ final class Preparation {
                     + " bytes");
         }
         type.instanceSize = offset + 3 & -4;
+        listReferences(type, references);
+    }
+
+    private static void listReferences(Klass type, int own) {
+        type.strength = type.parent == null ? 0 : type.parent.strength;
+        Field referent = null;
+        if (type.name.is(Magic.utf8("java/lang/ref/Reference")) && type.module != null) {
+            referent = type.declaredField(Magic.utf8("referent"), null);
+            WeakReferences.describe(type, referent.place, type.declaredField(Magic.utf8("queue"), null).place,
+                    type.declaredField(Magic.utf8("discovered"), null).place);
+            own--;
+        } else if (type.module != null) {
+            WeakReferences.notice(type);
+        }
         int count = type.parent == null ? 0 : type.parent.referenceOffsets.length;
-        type.referenceOffsets = Metaspace.array(count + references);
+        type.referenceOffsets = Metaspace.array(count + own);
         for (int index = 0; index < count; index++) {
             type.referenceOffsets[index] = type.parent.referenceOffsets[index];
         }
         for (Field field : type.fields) {
-            if (field.type == 'L' && !field.isStatic()) {
+            if (field.type == 'L' && !field.isStatic() && field != referent) {
                 type.referenceOffsets[count++] = field.place;
             }
         }

@@ -73,6 +73,11 @@ public final class Types {
         return null;
     }
 
+    /** The last of the primitives is void. */
+    public static boolean isArrayCode(int code) {
+        return code >= FIRST_ARRAY_CODE && code - FIRST_ARRAY_CODE < primitives.length - 1;
+    }
+
     /** The array type that an operand of {@code newarray} names. */
     public static Klass primitiveArray(int code) {
         Klass component = primitives[code - FIRST_ARRAY_CODE];
@@ -80,7 +85,7 @@ public final class Types {
     }
 
     /** The type whose descriptor, in a class, runs from a position to the end. */
-    static Klass load(Klass user, Utf8 descriptor, int position) {
+    public static Klass load(Klass user, Utf8 descriptor, int position) {
         int left = descriptor.length() - position;
         if (left > 1 && descriptor.at(position) == '[') {
             return arrayOf(load(user, descriptor, position + 1));

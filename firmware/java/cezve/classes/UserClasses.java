@@ -9,6 +9,8 @@ import cezve.memory.Bytes;
 import cezve.memory.Metaspace;
 import cezve.memory.Pool;
 import cezve.runtime.Strings;
+import cezve.verifier.Format;
+import cezve.verifier.Verifier;
 
 /** Classes that come as bytes from the program or the firmware. The support library has their namespaces. */
 public final class UserClasses {
@@ -51,10 +53,14 @@ public final class UserClasses {
         }
     }
 
-    private static Klass parse(Utf8 name, byte[] bytes) {
+    private static Klass parse(Utf8 name, byte[] bytes, boolean isTrusted) {
         int file = Metaspace.take(bytes.length);
         Bytes.copyOut(bytes, file);
         Klass type = ClassParser.parse(name, file, bytes.length, 0);
+        type.isTrusted = isTrusted;
+        if (!isTrusted) {
+            Format.check(type);
+        }
         // Its name means itself, whatever its loader would say.
         int ownName = Bytes.u2(type.constants.body(Bytes.u2(type.hierarchy - 2), ConstantPool.CLASS));
         boolean isOwnParent = Bytes.u2(type.hierarchy) != 0
@@ -68,12 +74,18 @@ public final class UserClasses {
 
     /** Defines a class for a call site in another, from a character for each byte of its file. */
     public static Klass generate(Klass host, String bytes) {
-        Klass type = parse(host.name, ((shadow.java.lang.String) (Object) bytes).value);
+        Klass type = parse(host.name, ((shadow.java.lang.String) (Object) bytes).value, host.isTrusted);
         type.module = host.module;
         type.loader = host.loader;
         type.isHidden = true;
         type.isGenerated = true;
         Preparation.prepare(type);
+        // What a site's arguments say goes into its code, so that is no more sound than they are.
+        if (type.needsVerifying) {
+            Verifier.verify(type, host);
+            type.needsVerifying = false;
+            type.isTrusted = true;
+        }
         return type;
     }
 
@@ -81,7 +93,7 @@ public final class UserClasses {
         int phase = Mailbox.enterPhase(Phase.LOAD);
         try {
             Utf8 expected = name == null ? null : Strings.internalName(name);
-            Klass type = parse(expected != null ? expected : Magic.utf8("<Unknown>"), bytes);
+            Klass type = parse(expected != null ? expected : Magic.utf8("<Unknown>"), bytes, loader == null);
             if (expected != null && !isHidden) {
                 Loader.requireName(type, expected);
             }
@@ -93,7 +105,7 @@ public final class UserClasses {
                 type.serial = ++count;
                 type.nextInBucket = newest;
                 newest = type;
-            } else if (Loader.findLoaded(type.name) == null) {
+            } else if (Loader.findLoaded(type.name) == null && Loader.find(type.name, true) == null) {
                 Loader.define(type);
             } else {
                 throw new LinkageError("loader " + (loader == null ? "'bootstrap'" : "'app'")

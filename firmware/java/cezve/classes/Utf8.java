@@ -66,7 +66,7 @@ public final class Utf8 extends Metadata {
 
     /** A hash of all of it. */
     @NoAllocation
-    int hash() {
+    public int hash() {
         int hash = 0;
         for (int at = start(), end = at + length(); at < end; at++) {
             hash = 31 * hash + Magic.loadByte(at);
@@ -75,11 +75,20 @@ public final class Utf8 extends Metadata {
     }
 
     public boolean startsWith(Utf8 prefix) {
-        int index = 0;
-        while (index < prefix.length() && index < length() && at(index) == prefix.at(index)) {
-            index++;
+        return hasAt(0, prefix);
+    }
+
+    public boolean hasAt(int position, Utf8 part) {
+        int at = part.start();
+        int end = at + part.length();
+        int distance = start() + position - at;
+        if (position + end - at > length()) {
+            return false;
         }
-        return index == prefix.length();
+        while (at < end && Magic.loadByte(at) == Magic.loadByte(at + distance)) {
+            at++;
+        }
+        return at == end;
     }
 
     public Utf8 slice(int from, int to) {

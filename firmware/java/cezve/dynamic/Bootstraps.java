@@ -13,9 +13,6 @@ final class Bootstraps {
     static int rowOf(Klass owner, int body) {
         int number = Bytes.u2(body);
         int table = owner.constants.findAttribute(owner.attributes, Magic.utf8("BootstrapMethods"));
-        if (table == 0 || number >= Bytes.u2(table)) {
-            throw new ClassFormatError("Missing bootstrap method " + number + " in class file " + owner.name.text());
-        }
         int row = table + 2;
         for (; number > 0; number--) {
             row += 4 + 2 * Bytes.u2(row + 2);

@@ -32,12 +32,15 @@ public final class CallSites {
         }
         int phase = Mailbox.enterPhase(Phase.LOAD);
         Klass generated;
+        boolean isWriting = false;
         try {
             // The writer serves one class at a time, so what may run the program's loader comes first.
+            resolveHandles(owner, Bootstraps.arguments(row));
             String recordName = factory.is(Magic.utf8("java/lang/runtime/ObjectMethods"))
                     ? Mirrors.of(Resolver.resolveClass(constants, Bytes.u2(row + 4))).getSimpleName() : null;
             String siteName = constants.memberName(site).text();
             String descriptor = constants.memberDescriptor(site).text();
+            isWriting = true;
             ClassWriter.begin(owner.name.text() + "$$Lambda$" + index);
             if (factory.is(Magic.utf8("java/lang/invoke/LambdaMetafactory"))) {
                 Lambdas.write(owner, index, siteName, descriptor, Bootstraps.arguments(row));
@@ -51,11 +54,30 @@ public final class CallSites {
                         + " needs");
             }
             generated = UserClasses.generate(owner, ClassWriter.finish());
+        } catch (RuntimeException | VerifyError | ClassFormatError | IncompatibleClassChangeError unsound) {
+            if (!isWriting) {
+                throw unsound;
+            }
+            throw new BootstrapMethodError("a call site in " + owner.javaName() + " has unsound arguments", unsound);
         } finally {
             Mailbox.enterPhase(phase);
         }
         Initialiser.initialise(generated);
         return Linker.entryOf(
                 generated.declaredMethod(Magic.utf8(ClassWriter.TARGET), constants.memberDescriptor(site)));
+    }
+
+    /** The generated class has access to everything, so the site's own class must have it to what that will use. */
+    private static void resolveHandles(Klass owner, int[] arguments) {
+        ConstantPool constants = owner.constants;
+        for (int argument : arguments) {
+            int target = owner.isTrusted || constants.tag(argument) != ConstantPool.METHOD_HANDLE
+                    ? 0 : Bootstraps.targetIndex(constants, argument);
+            if (constants.tag(target) == ConstantPool.FIELD) {
+                Resolver.resolveField(constants, target);
+            } else if (target != 0) {
+                Resolver.resolveMethod(constants, target);
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ import cezve.classes.Utf8;
 import cezve.machine.Op;
 import cezve.runtime.Strings;
 
-/** Writes the class file of a hidden class, one at a time. Nothing verifies it, so it needs no stack maps. */
+/** Writes the class file of a hidden class, one at a time. Its types are inferred, so it needs no stack maps. */
 final class ClassWriter {
     /** The static method that a call site is linked to. */
     static final String TARGET = "target";
@@ -109,14 +109,18 @@ final class ClassWriter {
         emit(Op.LDC_W, constant(ConstantPool.STRING, utf8(text)));
     }
 
+    /** What a type adds to the first of a row of typed opcodes, such as {@code iload}. */
+    private static int placeOf(String type) {
+        return Signatures.isPrimitive(type) ? "JFD".indexOf(type) + 1 : Op.ALOAD - Op.ILOAD;
+    }
+
     static void load(String type, int local) {
-        emit(Signatures.slots(type) == 2 ? Op.LLOAD : Op.ILOAD);
+        emit(Op.ILOAD + placeOf(type));
         emit(local);
     }
 
     static void returnValue(String type) {
-        int slots = Signatures.slots(type);
-        emit(slots == 0 ? Op.RETURN : slots == 1 ? Op.ARETURN : Op.LRETURN);
+        emit(Signatures.slots(type) == 0 ? Op.RETURN : Op.IRETURN + placeOf(type));
     }
 
     static void withClass(int opcode, String className) {

@@ -29,8 +29,11 @@ final class RecordMethods {
         int field = Bootstraps.target(constants, getter);
         String type = constants.memberDescriptor(field).text();
         ClassWriter.load(Signatures.OBJECT, local);
-        ClassWriter.member(Op.GETFIELD, ConstantPool.FIELD, constants.className(Bytes.u2(field)).text(),
-                constants.memberName(field).text(), type);
+        String owner = constants.className(Bytes.u2(field)).text();
+        if (local != 0) {
+            ClassWriter.withClass(Op.CHECKCAST, owner);
+        }
+        ClassWriter.member(Op.GETFIELD, ConstantPool.FIELD, owner, constants.memberName(field).text(), type);
         return Signatures.isPrimitive(type) ? type : Signatures.OBJECT;
     }
 

@@ -71,6 +71,7 @@ final class Switches {
         int isOther = ClassWriter.branch(Op.IFEQ);
         ClassWriter.emit(Op.POP);
         ClassWriter.emit(Op.ALOAD_0);
+        ClassWriter.withClass(Op.CHECKCAST, "java/lang/Enum");
         ClassWriter.call(Op.INVOKEVIRTUAL, "java/lang/Enum", "name", "()Ljava/lang/String;");
         testString(constant);
         ClassWriter.land(isOther);

@@ -2,6 +2,7 @@ package cezve.library;
 
 import cezve.machine.Native;
 import cezve.machine.Replace;
+import java.lang.reflect.Constructor;
 
 /** What Cezve doesn't have. Other missing natives get an error from the VM that names the method. */
 public final class Unsupported {
@@ -58,6 +59,22 @@ public final class Unsupported {
     @Replace("java/lang/ModuleLayer.boot")
     static ModuleLayer bootLayer() {
         throw error("module layers");
+    }
+
+    /** With it, any memory could be read and written. */
+    @Replace("jdk/internal/foreign/AbstractMemorySegmentImpl.reinterpretInternal")
+    static Object reinterpret(Object self, Class<?> caller, long size, Object scope, Object cleanup) {
+        throw error("resizing a MemorySegment");
+    }
+
+    /** The JDK's private constructors take addresses, and make lookups with full access. */
+    @Replace("sun/reflect/ReflectionFactory.newConstructorForSerialization")
+    static Constructor<?> borrowConstructor(Object self, Class<?> type, Constructor<?> constructor) {
+        if (constructor.getDeclaringClass().getClassLoader() == null && constructor.getParameterCount() > 0) {
+            throw new UnsupportedOperationException("Cezve does not lend the JDK's constructors that take arguments");
+        }
+        return jdk.internal.reflect.ReflectionFactory.getReflectionFactory()
+                .newConstructorForSerialization(type, constructor);
     }
 
     /** It would give the application the JDK's internals. Libraries expect this exception, and have another way. */

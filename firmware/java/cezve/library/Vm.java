@@ -35,6 +35,14 @@ public final class Vm {
     /** The name is only checked, and may be null. */
     public static native Class<?> define(ClassLoader loader, String name, byte[] classFile, boolean isHidden);
 
+    /** Verifies a class, if that has yet to be done. */
+    public static native void link(Class<?> type);
+
+    public static native Class<?> nestHost(Class<?> type);
+
+    /** For a hidden class that has just been defined. */
+    public static native void joinNest(Class<?> hidden, Class<?> member);
+
     /**
      * Calls the method with an index in its class file, or what overrides it. Each argument, the receiver first, is
      * in one of the two arrays. A primitive result goes to the first of the numbers.
@@ -56,6 +64,12 @@ public final class Vm {
 
     /** It returns whether the thread was notified. */
     public static native boolean await(Object monitor, long nanoseconds);
+
+    /** A reference with a queue that the collector has cleared, or null. Each is returned once. */
+    public static native Object takeCleared();
+
+    /** Waits on a queue's lock, but only until there is such a reference. */
+    public static native void awaitCleared(Object lock, long nanoseconds);
 
     /** A live thread's state, in the bits of JVMTI. */
     public static native int statusOf(Thread thread);

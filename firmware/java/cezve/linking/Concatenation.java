@@ -19,6 +19,8 @@ public final class Concatenation {
     /** In a recipe, these stand for the next argument and the next constant. */
     private static final int ARGUMENT = 1;
     private static final int CONSTANT = 2;
+    /** Of the arguments, as StringConcatFactory specifies. */
+    private static final int MOST_SLOTS = 200;
 
     /** Pool indices. */
     private static int builder;
@@ -63,6 +65,7 @@ public final class Concatenation {
      * @param staticArguments the address of the indices of the recipe and its constants, or 0 for no recipe
      */
     public static int generate(Klass owner, Utf8 descriptor, int staticArguments) {
+        requireSound(owner, descriptor);
         Utf8 recipe = staticArguments == 0 ? null : stringAt(owner, staticArguments);
         CodeWriter.begin();
         CodeWriter.emit(Op.NEW_QUICK, string);
@@ -97,6 +100,16 @@ public final class Concatenation {
         CodeWriter.emit(Op.INVOKESTATIC_QUICK, finish);
         CodeWriter.emit(Op.ARETURN);
         return CodeWriter.finish(owner, Magic.utf8("concatenate"), descriptor, local);
+    }
+
+    private static void requireSound(Klass owner, Utf8 descriptor) {
+        int result = Descriptors.resultPosition(descriptor);
+        boolean returnsString = descriptor.hasAt(result, Magic.utf8("Ljava/lang/String;"));
+        if (!returnsString && !Types.string.isSubtypeOf(Types.load(owner, descriptor, result))
+                || Descriptors.argumentSlots(descriptor) > MOST_SLOTS) {
+            throw new BootstrapMethodError("a concatenation in " + owner.javaName() + " can't have the type "
+                    + descriptor.text());
+        }
     }
 
     private static Utf8 stringAt(Klass owner, int address) {

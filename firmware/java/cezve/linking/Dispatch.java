@@ -67,26 +67,22 @@ public final class Dispatch {
         return owner.method(index);
     }
 
-    /** The pool index by which {@code invokeinterface_quick} names a method. */
-    static int selectorOf(Method method) {
-        if (method.selector == 0) {
-            method.selector = Pool.add(Magic.pointerTo(method));
-        }
-        return method.selector;
-    }
-
     public static void fillVtable(Klass receiver, int index) {
         int entry = Linker.entryOf(select(receiver, methodAt(receiver, index)));
         Magic.storeInt(receiver.hub + Layout.HUB_VTABLE + 4 * index, entry);
     }
 
-    public static void fillAnswer(Klass receiver, int selector) {
-        Method resolved = Magic.loadReference(Pool.address(selector));
-        if (!receiver.isSubtypeOf(resolved.owner)) {
+    public static void fillAnswer(Klass receiver, int key) {
+        Selector selector = Magic.loadReference(Pool.address(key));
+        if (!receiver.isSubtypeOf(selector.named)) {
             throw new IncompatibleClassChangeError("Class " + receiver.javaName()
-                    + " does not implement the requested interface " + resolved.owner.javaName());
+                    + " does not implement the requested interface " + selector.named.javaName());
         }
-        Hubs.answerCall(receiver, selector, Linker.entryOf(select(receiver, resolved)));
+        Method selected = select(receiver, selector.method);
+        if (selector.named.isInterface() && !selected.has(Access.PUBLIC | Access.PRIVATE)) {
+            throw new IllegalAccessError(selected.describe() + " implements an interface, but is not public");
+        }
+        Hubs.answerCall(receiver, key, Linker.entryOf(selected));
     }
 
     public static Method select(Klass receiver, Method resolved) {
@@ -114,8 +110,7 @@ public final class Dispatch {
             return false;
         }
         if (inherited.has(Access.PUBLIC | Access.PROTECTED)
-                || candidate.owner.name.sharesPackageWith(inherited.owner.name)
-                && UserClasses.shareNamespace(candidate.owner, inherited.owner)) {
+                || Accessibility.sharePackage(candidate.owner, inherited.owner)) {
             return true;
         }
         for (Klass type = candidate.owner.parent; type != null && type != inherited.owner; type = type.parent) {

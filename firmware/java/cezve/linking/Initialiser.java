@@ -6,12 +6,14 @@ import cezve.machine.Magic;
 import cezve.threads.Scheduler;
 import cezve.threads.Stack;
 import cezve.threads.Task;
+import cezve.verifier.Verifier;
 
 /** Initialises classes (JVMS 5.5). */
 public final class Initialiser {
     private Initialiser() {}
 
     public static void initialise(Klass type) {
+        Verifier.link(type);
         while (type.state == Klass.INITIALISING && type.initialiser != Scheduler.running) {
             type.isAwaited = true;
             Scheduler.awaitClass();
@@ -58,8 +60,9 @@ public final class Initialiser {
 
     /** Those that have default methods, each after its own superinterfaces. */
     private static void initialiseInterfaces(Klass type) {
-        for (Klass implemented : type.interfaces) {
-            initialiseInterfaces(implemented);
+        Klass[] all = type.allInterfaces;
+        for (int index = type.parent == null ? 0 : type.parent.allInterfaces.length; index < all.length; index++) {
+            Klass implemented = all[index];
             if (implemented.state != Klass.INITIALISED && implemented.declaresDefaultMethod()) {
                 initialise(implemented);
             }

@@ -9,6 +9,7 @@ import cezve.machine.Phase;
 import cezve.memory.Bytes;
 import cezve.memory.Metaspace;
 import cezve.memory.Pool;
+import cezve.verifier.Verifier;
 
 /** Gives a method an entry, when it is first called: its own code, a wrapper around that, or the firmware's. */
 public final class Linker {
@@ -61,16 +62,11 @@ public final class Linker {
     }
 
     private static int copyCode(Method method) {
+        Verifier.link(method.owner);
         int attribute = method.codeAttribute();
         int arguments = method.argumentSlots();
-        int length = attribute == 0 ? 0 : Bytes.s4(attribute + 4);
-        if (length <= 0 || length > 0xffff || length > Bytes.s4(attribute - 4) - 12) {
-            throw new ClassFormatError("Absent or damaged Code attribute in method " + method.describe());
-        }
+        int length = Bytes.s4(attribute + 4);
         int locals = Bytes.u2(attribute + 2);
-        if (arguments > locals || arguments > 0xff) {
-            throw new ClassFormatError("Arguments can't fit into locals in method " + method.describe());
-        }
         int reach = Bytes.u2(attribute) >> Layout.REACH_UNIT_SHIFT;
         int constants = method.owner.constants.resolved | narrowing(method) << Layout.NARROWING_SHIFT;
         int entry = install(constants, attribute + 8, length, arguments, locals, reach);

@@ -7,6 +7,7 @@ import cezve.classes.Hubs;
 import cezve.classes.Klass;
 import cezve.classes.Method;
 import cezve.classes.Types;
+import cezve.classes.UserClasses;
 import cezve.dynamic.CallSites;
 import cezve.machine.Handles;
 import cezve.machine.Layout;
@@ -110,6 +111,9 @@ public final class Quickener {
                     + " field "
                     + field.owner.javaName() + "." + field.name.text());
         }
+        if (opcode == Op.PUTSTATIC || opcode == Op.PUTFIELD) {
+            Accessibility.checkStore(owner, pc, field);
+        }
         if (field.isStatic()) {
             initialiseFor(owner, pc, field.owner);
         }
@@ -162,9 +166,11 @@ public final class Quickener {
             initialiseFor(owner, pc, method.owner);
             rewrite(pc, Op.INVOKESTATIC_QUICK, Linker.cellOf(method));
         } else if (opcode == Op.INVOKEINTERFACE) {
-            rewrite(pc, Op.INVOKEINTERFACE_QUICK, Dispatch.selectorOf(method));
+            rewrite(pc, Op.INVOKEINTERFACE_QUICK, Selector.of(owner.isTrusted ? method.owner : named, method).key);
         } else if (opcode == Op.INVOKESPECIAL && !method.has(Access.PRIVATE) || method.name.at(0) == '<') {
-            rewrite(pc, Op.INVOKESTATIC_QUICK, Linker.cellOf(specialTarget(owner, named, method)));
+            Method target = specialTarget(owner, named, method);
+            boolean checksNull = owner.mayCallSpecialOnNull && method.name.at(0) != '<';
+            rewrite(pc, Op.INVOKESTATIC_QUICK, checksNull ? Wrappers.nullCheckingCell(target) : Linker.cellOf(target));
         } else {
             // Private methods too, because a virtual call checks its receiver for null.
             int slots = method.argumentSlots();
@@ -184,8 +190,15 @@ public final class Quickener {
         }
         Klass start = named != owner && !named.isInterface() && owner.isSubtypeOf(named) ? owner.parent : named;
         Method target = Resolver.requireMethod(start, method.name, method.descriptor);
+        if (target.has(Access.STATIC)) {
+            throw new IncompatibleClassChangeError("Expected instance not static method " + target.describe());
+        }
         boolean isInherited = target.owner.isInterface() && target.owner != start;
-        return isInherited ? Dispatch.findInInterfaces(start, method.name, method.descriptor, true) : target;
+        target = isInherited ? Dispatch.findInInterfaces(start, method.name, method.descriptor, true) : target;
+        if (target.owner != method.owner) {
+            UserClasses.constrain(owner, target.owner, method.name, method.descriptor);
+        }
+        return target;
     }
 
     /** The quick form takes the place of both opcodes, and the operands move up. */
@@ -197,8 +210,7 @@ public final class Quickener {
             case Op.ISTORE, Op.FSTORE, Op.ASTORE -> Op.WIDE_STORE;
             case Op.LSTORE, Op.DSTORE -> Op.WIDE_STORE_PAIR;
             case Op.IINC -> Op.WIDE_IINC;
-            case Op.RET -> Op.WIDE_RET;
-            default -> throw new VerifyError("Bad wide instruction " + opcode);
+            default -> Op.WIDE_RET;
         };
         int local = Bytes.u2(pc + 2);
         if (opcode == Op.IINC) {

@@ -39,12 +39,13 @@ public final class Resolver {
         Klass type = Magic.loadReference(cell);
         if (type == null || type.primitive != 0) {
             type = Loader.load(constants.owner(), constants.className(index));
+            Accessibility.checkClass(constants.owner(), type);
             Magic.storeReference(cell, type);
         }
         return type;
     }
 
-    static Field resolveField(ConstantPool constants, int index) {
+    public static Field resolveField(ConstantPool constants, int index) {
         int body = constants.body(index, ConstantPool.FIELD);
         Field field = Magic.loadReference(constants.cell(index));
         if (field == null) {
@@ -56,21 +57,39 @@ public final class Resolver {
                 throw new NoSuchFieldError("Class " + type.javaName() + " does not have member field '"
                         + Descriptors.typeName(descriptor, 0) + " " + name.text() + "'");
             }
+            if (!Accessibility.allows(constants.owner(), type, field.owner, field.flags)) {
+                throw Accessibility.refusal(constants.owner(), field.flags,
+                        "field " + field.owner.javaName() + "." + name.text());
+            }
             UserClasses.constrain(constants.owner(), field.owner, name, descriptor);
             Magic.storeReference(constants.cell(index), field);
         }
         return field;
     }
 
-    private static Field findField(Klass type, Utf8 name, Utf8 descriptor) {
-        Field field = null;
-        for (; field == null && type != null; type = type.parent) {
-            field = type.declaredField(name, descriptor);
-            for (int index = 0; field == null && index < type.interfaces.length; index++) {
-                field = findField(type.interfaces[index], name, descriptor);
+    public static Field findField(Klass type, Utf8 name, Utf8 descriptor) {
+        while (type != null) {
+            Field field = type.declaredField(name, descriptor);
+            if (field != null) {
+                return field;
+            }
+            // Only an interface that has it is searched, or a lattice of them would take exponential time.
+            Klass next = type.parent;
+            for (int index = type.interfaces.length - 1; index >= 0; index--) {
+                next = hasField(type.interfaces[index], name, descriptor) ? type.interfaces[index] : next;
+            }
+            type = next;
+        }
+        return null;
+    }
+
+    private static boolean hasField(Klass implemented, Utf8 name, Utf8 descriptor) {
+        for (Klass inherited : implemented.allInterfaces) {
+            if (inherited.declaredField(name, descriptor) != null) {
+                return true;
             }
         }
-        return field;
+        return implemented.declaredField(name, descriptor) != null;
     }
 
     private static int methodBody(ConstantPool constants, int index) {
@@ -83,7 +102,7 @@ public final class Resolver {
         return resolveClass(constants, Bytes.u2(methodBody(constants, index)));
     }
 
-    static Method resolveMethod(ConstantPool constants, int index) {
+    public static Method resolveMethod(ConstantPool constants, int index) {
         int body = methodBody(constants, index);
         Method method = Magic.loadReference(constants.cell(index));
         if (method == null) {
@@ -94,6 +113,10 @@ public final class Resolver {
                         : "Found class " + type.javaName() + ", but interface was expected");
             }
             method = requireMethod(type, constants.memberName(body), constants.memberDescriptor(body));
+            boolean clonesArray = type.component != null && method.name.is(Magic.utf8("clone"));
+            if (!clonesArray && !Accessibility.allows(constants.owner(), type, method.owner, method.flags)) {
+                throw Accessibility.refusal(constants.owner(), method.flags, "method " + method.describe());
+            }
             UserClasses.constrain(constants.owner(), method.owner, method.name, method.descriptor);
             Magic.storeReference(constants.cell(index), method);
         }

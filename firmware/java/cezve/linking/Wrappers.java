@@ -3,6 +3,7 @@ package cezve.linking;
 import cezve.classes.Access;
 import cezve.classes.Method;
 import cezve.classes.Mirrors;
+import cezve.machine.Layout;
 import cezve.machine.Op;
 import cezve.memory.Pool;
 
@@ -44,10 +45,23 @@ final class Wrappers {
         CodeWriter.emit(opcode);
     }
 
+    /** The pool index of a method that calls another directly, unless its receiver is null. */
+    static int nullCheckingCell(Method method) {
+        int cell = Linker.cellOf(method);
+        CodeWriter.begin();
+        CodeWriter.emit(Op.ALOAD_0);
+        CodeWriter.emit(Op.GETFIELD_WORD, Layout.OBJECT_HUB);
+        CodeWriter.emit(Op.POP);
+        CodeWriter.loadArguments(method);
+        CodeWriter.emit(Op.INVOKESTATIC_QUICK, cell);
+        CodeWriter.returnResultOf(method);
+        return Pool.add(CodeWriter.finish(method.owner, method.name, method.descriptor, method.argumentSlots()));
+    }
+
     /** The pool index of a method that makes a call for which a site of three bytes has no room. */
     static int forwarderCell(Method method) {
         if (method.forwarderCell == 0) {
-            int selector = Dispatch.selectorOf(method);
+            int selector = Selector.of(method.owner, method).key;
             CodeWriter.begin();
             CodeWriter.loadArguments(method);
             CodeWriter.emit(Op.INVOKEINTERFACE_QUICK, selector);

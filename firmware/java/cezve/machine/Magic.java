@@ -97,6 +97,10 @@ public final class Magic {
     @Opcode(Op.SET_STACK_LIMIT)
     public static native void setStackLimit(int slot);
 
+    /** Tells the write barrier where the nursery starts, or with 0 turns it off. */
+    @Opcode(Op.SET_NURSERY)
+    public static native void setNursery(int address);
+
     @Opcode(Op.INVOKE_ENTRY)
     public static native Object callForReference(int entry);
 

@@ -1,5 +1,6 @@
 package cezve.memory;
 
+import cezve.library.ReferenceQueues;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Native;
@@ -49,7 +50,12 @@ public final class Blocks {
 
     @Native
     static long allocateMemory0(Object self, long bytes) {
-        return bytes >> Layout.ADDRESS_BITS != 0 ? 0 : take((int) bytes);
+        if (bytes >> Layout.ADDRESS_BITS != 0) {
+            return 0;
+        }
+        // A failure has collected garbage, and buffers that were found dead give their memory back.
+        int block = take((int) bytes);
+        return block == 0 && ReferenceQueues.enqueueCleared() ? take((int) bytes) : block;
     }
 
     @Native

@@ -8,139 +8,112 @@ import cezve.machine.NoAllocation;
 import cezve.machine.Observed;
 import cezve.threads.Scheduler;
 
-/** The heap: one region that grows up from the firmware, and is allocated by bumping a pointer. */
+/** Allocates objects: by bumping a pointer in the nursery, and large arrays in the old generation. */
 public final class Heap {
     /** How much is zeroed at a time for {@code new}: enough to hide the trap, and little of the cache. */
     private static final int ZEROING_BYTES = 1024;
-    /** Kept free so that classes can still be loaded when the heap is full. */
-    private static final int METASPACE_RESERVE = 256 << 10;
-    /** Beyond the limit, for making and reporting errors. */
-    private static final int ERROR_RESERVE = 64 << 10;
 
-    static int base;
-    private static int maximum;
-    private static int openReserve;
     private static OutOfMemoryError spareError;
-    /** Unless it is 0, every so many allocations start with a collection. */
-    static int stressInterval;
-    private static int untilStress;
 
     private Heap() {}
-
-    public static void setUp() {
-        base = top();
-        maximum = Integer.MAX_VALUE;
-    }
 
     public static void prepareError() {
         spareError = new OutOfMemoryError("Java heap space");
         spareError.setStackTrace(new StackTraceElement[0]);
     }
 
-    public static void limitTo(int bytes) {
-        maximum = bytes;
+    /**
+     * Starts the generations, for a program.
+     *
+     * @param bytes the heap's size, or 0 for all that is free
+     * @param stressInterval the allocations between forced collections, or 0 for none
+     */
+    public static void open(int bytes, int stressInterval) {
+        int tableBytes = LiveMap.bytesFor(Spaces.limitTo(bytes));
+        Remembered.setUp(Metaspace.takeLines(2 * tableBytes), tableBytes);
+        Spaces.oldTop = Spaces.top();
+        Spaces.placeNursery(true);
+        Collector.noteFree();
+        Collector.stressInterval = stressInterval;
     }
 
-    public static void stressEvery(int allocations) {
-        stressInterval = allocations;
-        untilStress = allocations;
-        setTop(top());
-    }
-
-    /** Under stress nothing is zeroed ahead, so that every allocation comes to the firmware. */
-    @NoAllocation
-    static void setTop(int top) {
-        int zeroed = stressInterval != 0 ? top : Bytes.roundUp(top, Layout.LINE_BYTES);
-        Bytes.clear(top, zeroed);
-        Magic.storeInt(Layout.HEAP_TOP, top);
-        Magic.storeInt(Layout.HEAP_ZEROED, zeroed);
-    }
-
-    @NoAllocation
-    public static int top() {
-        return Magic.loadInt(Layout.HEAP_TOP);
-    }
-
-    @NoAllocation
-    public static int zeroedEnd() {
-        return Magic.loadInt(Layout.HEAP_ZEROED);
-    }
-
-    public static int used() {
-        return top() - base;
-    }
-
-    /** The most that objects may take, as things stand. */
-    public static int capacity() {
-        int free = Metaspace.bottom - METASPACE_RESERVE - ERROR_RESERVE - base;
-        free -= Collector.tableBytes(free);
-        return (free < maximum ? free : maximum) & -Layout.LINE_BYTES;
-    }
-
-    /** Whether the heap and the collector's tables fit below an address, after a collection if need be. */
+    /** Whether the heap fits below an address, after a collection if need be. */
     static boolean canYieldAbove(int address) {
-        if (address > base && !fitsBelow(zeroedEnd(), address)) {
-            Collector.collect();
+        if (address > Spaces.base && Spaces.zeroedEnd() > address) {
+            Collector.collectAll();
+            if (Spaces.zeroedEnd() > address && Spaces.oldTop <= address) {
+                Spaces.placeNursery(false);
+            }
         }
-        return fitsBelow(zeroedEnd(), address);
-    }
-
-    private static boolean fitsBelow(int end, int address) {
-        return end + Collector.tableBytes(end - base) <= address;
-    }
-
-    private static boolean hasRoom(int bytes) {
-        return bytes <= capacity() + openReserve - used();
+        return Spaces.zeroedEnd() <= address;
     }
 
     /** Makes sure that so many zeroed bytes follow the top. */
     public static void makeRoom(int bytes) {
-        if (stressInterval != 0 && --untilStress == 0) {
-            untilStress = stressInterval;
-            Collector.collect();
+        boolean isStressed = Collector.stressInterval != 0;
+        if (isStressed) {
+            Collector.stress();
         }
-        if (!hasRoom(bytes)) {
-            Collector.collect();
-            if (!hasRoom(bytes)) {
+        int room = Spaces.room();
+        if (bytes > room) {
+            if (!Collector.reclaim(bytes)) {
                 throw exhausted(false);
             }
+            room = Spaces.room();
         }
-        int end = top() + bytes;
-        if (stressInterval == 0) {
-            end = Bytes.roundUp(hasRoom(bytes + ZEROING_BYTES) ? end + ZEROING_BYTES : end, Layout.LINE_BYTES);
+        // Under stress nothing is zeroed ahead, so that every allocation comes to the firmware.
+        int end = Spaces.top() + bytes;
+        if (!isStressed && bytes + ZEROING_BYTES <= room) {
+            end = end + ZEROING_BYTES & -Layout.LINE_BYTES;
         }
-        if (end > zeroedEnd()) {
-            Bytes.clear(zeroedEnd(), end);
+        if (end > Spaces.zeroedEnd()) {
+            Bytes.clear(Spaces.zeroedEnd(), end);
             Magic.storeInt(Layout.HEAP_ZEROED, end);
         }
     }
 
     /** Lets the program's end be reported although the heap is full. */
     public static void openReserveForGood() {
-        openReserve = ERROR_RESERVE;
+        Spaces.openReserve = Spaces.ERROR_RESERVE;
     }
 
     @Observed("HeapExhausted")
     public static OutOfMemoryError exhausted(boolean inMetaspace) {
-        if (openReserve != 0) {
+        if (Spaces.openReserve != 0) {
             return spareError;
         }
-        openReserve = ERROR_RESERVE / 2;
+        Spaces.openReserve = Spaces.ERROR_RESERVE / 2;
         Scheduler.holds++;
         try {
             return new OutOfMemoryError(inMetaspace ? "Metaspace" : "Java heap space");
         } finally {
-            openReserve = 0;
+            Spaces.openReserve = 0;
             Scheduler.holds--;
         }
     }
 
     private static Object allocate(int hub, int bytes) {
         if (bytes > Magic.loadInt(Layout.HEAP_ZEROED) - Magic.loadInt(Layout.HEAP_TOP)) {
+            if (bytes > Spaces.LEAST_NURSERY_BYTES) {
+                return allocateOld(hub, bytes);
+            }
             makeRoom(bytes);
         }
         int address = Magic.loadInt(Layout.HEAP_TOP);
         Magic.storeInt(Layout.HEAP_TOP, address + bytes);
+        Magic.storeInt(address + Layout.OBJECT_HUB, hub);
+        return Magic.at(address);
+    }
+
+    private static Object allocateOld(int hub, int bytes) {
+        if (Collector.stressInterval != 0) {
+            Collector.stress();
+        }
+        boolean fits = bytes <= Spaces.free() && (Spaces.isNurseryEmpty() || Spaces.canPromoteAllAnd(bytes));
+        if (!fits && !Collector.reclaim(bytes)) {
+            throw exhausted(false);
+        }
+        int address = Spaces.takeOld(bytes);
         Magic.storeInt(address + Layout.OBJECT_HUB, hub);
         return Magic.at(address);
     }
@@ -167,7 +140,13 @@ public final class Heap {
     public static Object copyOf(Object original) {
         int bytes = sizeOf(original);
         Object copy = allocate(Magic.hubOf(original), bytes);
-        Raw.copy(original, Layout.OBJECT_FIELDS, copy, Layout.OBJECT_FIELDS, bytes - Layout.OBJECT_FIELDS);
+        // Only an array can be too large for the nursery, where no barrier is needed.
+        if (bytes > Spaces.LEAST_NURSERY_BYTES && Klass.of(original).component.primitive == 0) {
+            Raw.putInt(copy, Layout.ARRAY_LENGTH, Raw.lengthOf(original));
+            Raw.copyReferences(original, 0, copy, 0, Raw.lengthOf(original));
+        } else {
+            Raw.copy(original, Layout.OBJECT_FIELDS, copy, Layout.OBJECT_FIELDS, bytes - Layout.OBJECT_FIELDS);
+        }
         return copy;
     }
 

@@ -11,33 +11,30 @@ import cezve.machine.Observed;
  */
 @NoAllocation
 final class LiveMap {
-    /** The heap bytes that one word of bits covers. */
-    private static final int BLOCK_SHIFT = 7;
-
     private static int base;
     private static int bits;
     /** The table of destinations. Until it is filled, the marker has it for its stack. */
     static int destinations;
-    static int tableBytes;
+    private static int tableBytes;
 
     private LiveMap() {}
 
     /** The size of each of the two tables. */
     static int bytesFor(int heapBytes) {
-        return Bytes.roundUp(((heapBytes >> BLOCK_SHIFT) + 1) * 4, Layout.LINE_BYTES);
+        return Bytes.roundUp(((heapBytes >> Layout.BLOCK_SHIFT) + 1) * 4, Layout.LINE_BYTES);
     }
 
-    static void begin(int heapBase, int heapEnd) {
+    static void begin(int heapBase, int heapEnd, int tables) {
         base = heapBase;
         tableBytes = bytesFor(heapEnd - heapBase);
-        bits = heapEnd;
+        bits = tables;
         destinations = bits + tableBytes;
         Bytes.clear(bits, destinations);
     }
 
     static boolean isLive(int address) {
         int offset = address - base;
-        return (Magic.loadInt(bits + (offset >> BLOCK_SHIFT << 2)) >> (offset >> 2) & 1) != 0;
+        return (Magic.loadInt(bits + (offset >> Layout.BLOCK_SHIFT << 2)) >> (offset >> 2) & 1) != 0;
     }
 
     static void setLive(int address, int size) {
@@ -55,15 +52,15 @@ final class LiveMap {
     /** The first live address from one on, or else {@code end}. */
     static int nextLive(int address, int end) {
         int offset = address - base;
-        int word = bits + (offset >> BLOCK_SHIFT << 2);
+        int word = bits + (offset >> Layout.BLOCK_SHIFT << 2);
         int found = Magic.loadInt(word) & -1 << (offset >> 2);
-        for (int last = bits + (end - base >> BLOCK_SHIFT << 2); found == 0; found = Magic.loadInt(word)) {
+        for (int last = bits + (end - base >> Layout.BLOCK_SHIFT << 2); found == 0; found = Magic.loadInt(word)) {
             if (word == last) {
                 return end;
             }
             word += 4;
         }
-        return base + (word - bits << BLOCK_SHIFT - 2) + 4 * countBits((found & -found) - 1);
+        return base + (word - bits << Layout.BLOCK_SHIFT - 2) + 4 * countBits((found & -found) - 1);
     }
 
     /** Fills the table of destinations, and returns where the heap will end. */
@@ -74,7 +71,7 @@ final class LiveMap {
             int live = Magic.loadInt(word);
             if (live != 0) {
                 Magic.storeInt(word + distance, next);
-                next += live == -1 ? 1 << BLOCK_SHIFT : 4 * countBits(live);
+                next += live == -1 ? 1 << Layout.BLOCK_SHIFT : 4 * countBits(live);
             }
         }
         return next;
@@ -83,7 +80,7 @@ final class LiveMap {
     @Observed("Destination")
     static int destinationOf(int address) {
         int offset = address - base;
-        int entry = offset >> BLOCK_SHIFT << 2;
+        int entry = offset >> Layout.BLOCK_SHIFT << 2;
         int before = Magic.loadInt(bits + entry) & ~(-1 << (offset >> 2));
         return Magic.loadInt(destinations + entry) + 4 * countBits(before);
     }

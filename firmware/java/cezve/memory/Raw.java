@@ -1,5 +1,6 @@
 package cezve.memory;
 
+import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
 
@@ -20,7 +21,24 @@ public final class Raw {
         return ((byte[]) array).length;
     }
 
+    /** It passes no write barrier. */
     public static void copy(Object from, int fromOffset, Object to, int toOffset, int length) {
         Bytes.copy(Magic.addressOf(from) + fromOffset, Magic.addressOf(to) + toOffset, length);
+    }
+
+    /** Copies elements between arrays of references, which may overlap, through the write barrier. */
+    public static void copyReferences(Object from, int fromIndex, Object to, int toIndex, int count) {
+        int first = Magic.addressOf(from) + Layout.ARRAY_ELEMENTS + 4 * fromIndex;
+        int distance = Magic.addressOf(to) + Layout.ARRAY_ELEMENTS + 4 * toIndex - first;
+        int last = first + 4 * count - 4;
+        if (from == to && distance > 0) {
+            for (; last >= first; last -= 4) {
+                Magic.storeReference(last + distance, Magic.loadReference(last));
+            }
+        } else {
+            for (; first <= last; first += 4) {
+                Magic.storeReference(first + distance, Magic.loadReference(first));
+            }
+        }
     }
 }

@@ -57,10 +57,12 @@ final class ArrayNatives {
                 || length > ((byte[]) to).length - toIndex) {
             throw outOfBounds(from, fromIndex, to, toIndex, length);
         }
-        if (source == target || source.isSubtypeOf(target)) {
+        if (source.component.primitive != 0) {
             int shift = source.elementShift;
             Raw.copy(from, Layout.ARRAY_ELEMENTS + (fromIndex << shift), to, Layout.ARRAY_ELEMENTS + (toIndex << shift),
                     length << shift);
+        } else if (source == target || source.isSubtypeOf(target)) {
+            Raw.copyReferences(from, fromIndex, to, toIndex, length);
         } else {
             copyChecked((Object[]) from, fromIndex, (Object[]) to, toIndex, length);
         }

@@ -9,6 +9,7 @@ import cezve.classes.Mirrors;
 import cezve.classes.UserClasses;
 import cezve.classes.Utf8;
 import cezve.library.Vm;
+import cezve.linking.Accessibility;
 import cezve.linking.Adapters;
 import cezve.linking.Dispatch;
 import cezve.linking.Linker;
@@ -19,6 +20,7 @@ import cezve.machine.Supplies;
 import cezve.memory.Pool;
 import cezve.memory.Raw;
 import cezve.runtime.Strings;
+import cezve.verifier.Verifier;
 
 /** What the support library's loading and reflection are built on. */
 @Supplies("cezve/library/Vm")
@@ -63,6 +65,22 @@ final class LoaderNatives {
     @Native
     static Class<?> define(ClassLoader loader, String name, byte[] classFile, boolean isHidden) {
         return Mirrors.of(UserClasses.define(loader, name, classFile, isHidden));
+    }
+
+    @Native
+    static void link(Class<?> mirror) {
+        Verifier.link(Mirrors.typeOf(mirror));
+    }
+
+    @Native
+    static Class<?> nestHost(Class<?> mirror) {
+        Klass type = Mirrors.typeOf(mirror);
+        return type.constants == null ? mirror : Mirrors.of(Accessibility.nestHost(type));
+    }
+
+    @Native
+    static void joinNest(Class<?> hidden, Class<?> member) {
+        Mirrors.typeOf(hidden).nestHost = Accessibility.nestHost(Mirrors.typeOf(member));
     }
 
     @Native

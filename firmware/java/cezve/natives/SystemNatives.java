@@ -6,7 +6,7 @@ import cezve.machine.Observed;
 import cezve.machine.Replace;
 import cezve.machine.Supplies;
 import cezve.memory.Collector;
-import cezve.memory.Heap;
+import cezve.memory.Spaces;
 
 @Supplies("java/lang/Runtime")
 final class SystemNatives {
@@ -23,18 +23,18 @@ final class SystemNatives {
     @Native({"totalMemory", "maxMemory"})
     @Observed("TotalMemory")
     static long capacity(Object self) {
-        return Heap.capacity();
+        return Spaces.capacity();
     }
 
     @Native
     @Observed("FreeMemory")
     static long freeMemory(Object self) {
-        return Heap.capacity() < Heap.used() ? 0 : Heap.capacity() - Heap.used();
+        return Spaces.capacity() < Spaces.used() ? 0 : Spaces.capacity() - Spaces.used();
     }
 
     @Native
     static void gc(Object self) {
-        Collector.collect();
+        Collector.collectAll();
     }
 
     @Native("java/lang/Shutdown.halt0")

@@ -69,7 +69,8 @@ public final class Exceptions {
             if (!thrown.name.is(caught)) {
                 continue;
             }
-            if (UserClasses.shareNamespace(owner, thrown) || caught.startsWith(Magic.utf8("java/"))) {
+            boolean isNamed = !thrown.isHidden && !owner.isHidden;
+            if (isNamed && UserClasses.shareNamespace(owner, thrown) || caught.startsWith(Magic.utf8("java/"))) {
                 return target;
             }
             if (Resolver.resolvedClass(owner.constants, classIndex) == null) {

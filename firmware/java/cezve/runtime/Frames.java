@@ -22,7 +22,7 @@ public final class Frames {
         return pointer(frameWord) - (frameWord >>> Layout.FRAME_ARGUMENTS_SHIFT);
     }
 
-    static int localSlot(int frameWord, int index) {
+    public static int localSlot(int frameWord, int index) {
         int slot = firstArgument(frameWord) + index;
         return slot < pointer(frameWord) ? slot : slot + Layout.LINK_SLOTS;
     }

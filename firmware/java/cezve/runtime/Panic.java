@@ -5,13 +5,20 @@ import cezve.classes.Method;
 import cezve.classes.Utf8;
 import cezve.machine.Magic;
 import cezve.machine.Mailbox;
+import cezve.machine.NoAllocation;
 import cezve.machine.Protocol;
 
-/** Reports an exception that escaped the firmware, when {@code System.err} may not work. */
-final class Panic {
+/** Reports a failure of the firmware, when {@code System.err} may not work. */
+public final class Panic {
     private static final int STANDARD_ERROR = 2;
 
     private Panic() {}
+
+    @NoAllocation
+    public static void halt(Utf8 reason) {
+        print(reason);
+        Mailbox.exit(1);
+    }
 
     static void uncaught(Object exception) {
         print(Magic.utf8("The firmware failed with "));
@@ -45,6 +52,7 @@ final class Panic {
         print(Magic.utf8("\n"));
     }
 
+    @NoAllocation
     private static void print(Utf8 text) {
         Mailbox.send(Protocol.WRITE);
         Mailbox.send(STANDARD_ERROR);

@@ -1,5 +1,6 @@
 package cezve.threads;
 
+import cezve.classes.Klass;
 import cezve.classes.Types;
 import cezve.machine.Handles;
 import cezve.machine.Layout;
@@ -28,6 +29,8 @@ public final class Monitors {
     private static int count;
     /** The threads that wait on or for any monitor, the longest-waiting first. */
     private static Task waiters;
+    /** The class of the locks of reference queues, once a thread has waited on one. */
+    private static Klass queueLock;
 
     private Monitors() {}
 
@@ -66,7 +69,7 @@ public final class Monitors {
         }
         if (count + 2 > entered.length) {
             Object[] larger = new Object[2 * entered.length];
-            Raw.copy(entered, Layout.ARRAY_ELEMENTS, larger, Layout.ARRAY_ELEMENTS, 4 * count);
+            Raw.copyReferences(entered, 0, larger, 0, count);
             entered = larger;
         }
         if ((change(object, HELD, 0) & HELD) == 0) {
@@ -150,6 +153,20 @@ public final class Monitors {
             acquire(object);
         }
         return self.wasNotified;
+    }
+
+    public static void awaitAsQueueReader(Object lock, long nanoseconds) {
+        queueLock = Klass.of(lock);
+        await(lock, nanoseconds);
+    }
+
+    @NoAllocation
+    public static void wakeQueueReaders() {
+        for (Task task = waiters; task != null; task = task.nextWaiter) {
+            if (task.status != Task.BLOCKED && Klass.of(task.get(Task.MONITOR)) == queueLock) {
+                Scheduler.wake(task);
+            }
+        }
     }
 
     private static void notify(Object object, boolean all) {

@@ -125,6 +125,7 @@ public final class Stack {
         task.frame = Frames.callerWord(frame);
         int end = Frames.firstArgument(frameWord);
         task.stackPointer = end;
+        task.hasRun = true;
         for (int slot = Magic.lowestCached(); slot < end; slot++) {
             Magic.storeLong(slot * Layout.SLOT_BYTES, Magic.loadSlot(slot));
         }

@@ -5,7 +5,6 @@ import cezve.machine.Magic;
 import cezve.machine.Metadata;
 import cezve.machine.NoAllocation;
 import cezve.memory.Metaspace;
-import cezve.memory.Roots;
 
 /** The firmware's record of a thread. When that has ended, the record serves another. */
 public final class Task extends Metadata {
@@ -24,7 +23,7 @@ public final class Task extends Metadata {
     static final int THREAD = 0;
     static final int ENTERED = 4;
     static final int MONITOR = 8;
-    private static final int ROOT_BYTES = 12;
+    public static final int ROOT_BYTES = 12;
 
     /** All that are alive. */
     public static Task newest;
@@ -35,7 +34,9 @@ public final class Task extends Metadata {
     int number;
     int status;
     /** The words that refer to its Thread, the monitors that it has entered, and the one that it waits for. */
-    private final int roots;
+    public final int roots;
+    /** Since the last collection, so that its stack may refer to the nursery. */
+    public boolean hasRun;
     int entries;
     boolean hasPermit;
     boolean wasNotified;
@@ -61,9 +62,6 @@ public final class Task extends Metadata {
 
     private Task() {
         roots = Metaspace.allocate(ROOT_BYTES);
-        for (int offset = 0; offset < ROOT_BYTES; offset += 4) {
-            Roots.add(roots + offset);
-        }
     }
 
     /** A record that {@link #enlist} can take without a collection. */

@@ -50,9 +50,10 @@ public final class ThreadNatives {
     @Observed("ThreadStarted")
     static boolean start(shadow.java.lang.Thread thread, long stackBytes) {
         Task task;
+        Object entered;
         try {
             task = Task.prepare();
-            task.set(Task.ENTERED, Monitors.newList());
+            entered = Monitors.newList();
         } catch (OutOfMemoryError noRoom) {
             return false;
         }
@@ -60,6 +61,7 @@ public final class ThreadNatives {
             return false;
         }
         task.enlist(++started);
+        task.set(Task.ENTERED, entered);
         task.set(Task.THREAD, thread);
         thread.eetop = Magic.pointerTo(task);
         Scheduler.wake(task);

@@ -16,7 +16,7 @@ use crate::reference::{Follower, run_followed};
 use crate::services::Services;
 use crate::{Captured, Console, Coverage, Ending, EngineKind, Machine, Program, Run};
 use anyhow::Result;
-use cezve_cpu::layout::{ARRAY_ELEMENTS, POOL};
+use cezve_cpu::layout::{ARRAY_ELEMENTS, POISON, POOL};
 use cezve_cpu::snake_case;
 use cezve_reference::{Halt, Intervention, Method, Place, Reading, Value, View, size_of_type};
 use std::collections::VecDeque;
@@ -133,7 +133,11 @@ impl Checker<'_, '_> {
         for (is_local, values) in [(false, &frame.stack), (true, &frame.locals)] {
             for (index, &value) in values.iter().enumerate().filter(|entry| !matches!(entry.1, Value::Unusable)) {
                 let slots = self.slots(step, is_local, index);
-                if !self.pairs.is_same_in_slots(view, &mut self.tracker, value, slots, step.method.code.start) {
+                // The collector erases locals that it finds dead. If one is read after all, the operand differs.
+                let is_erased = is_local && slots[0].value == POISON && matches!(value, Value::Reference(_));
+                if !is_erased
+                    && !self.pairs.is_same_in_slots(view, &mut self.tracker, value, slots, step.method.code.start)
+                {
                     return Some(format!("{} {index} differs", if is_local { "local" } else { "operand" }));
                 }
             }

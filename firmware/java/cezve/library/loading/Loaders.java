@@ -18,6 +18,7 @@ import jdk.internal.misc.Unsafe;
 @Supplies("java/lang/ClassLoader")
 public final class Loaders {
     /** In the flags of {@code defineClass0}. */
+    private static final int NESTMATE = 1;
     private static final int HIDDEN = 2;
     private static final int MAX_DIMENSIONS = 255;
 
@@ -124,10 +125,13 @@ public final class Loaders {
         if (length > bytes.length - offset || (offset | length) < 0) {
             throw new ArrayIndexOutOfBoundsException();
         }
+        if (loader == null && lookup != null) {
+            throw new SecurityException("A class can't be added to the JDK's package " + lookup.getPackageName());
+        }
         boolean isHidden = (flags & HIDDEN) != 0;
         Class<?> type = Vm.define(loader, name, Arrays.copyOfRange(bytes, offset, offset + length), isHidden);
-        if (loader != null && type.getName().startsWith("java.")) {
-            throw new SecurityException("Prohibited package name: " + type.getPackageName());
+        if (isHidden && (flags & NESTMATE) != 0) {
+            Vm.joinNest(type, lookup);
         }
         if (!isHidden && !Namespace.isBuiltIn(loader) && Constraints.record(loader, type) != type) {
             throw new LinkageError("loader " + Namespace.describe(loader) + " attempted duplicate class definition for "
@@ -139,6 +143,8 @@ public final class Loaders {
         new Request(Service.CLASS_DEFINED).text(type.getName()).text(definer).send();
         if (initialises) {
             Unsafe.getUnsafe().ensureClassInitialized(type);
+        } else if (lookup != null) {
+            Vm.link(type);
         }
         return type;
     }

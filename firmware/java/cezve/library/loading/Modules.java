@@ -22,7 +22,7 @@ import shadow.java.lang.Module;
  * themselves they hide nothing; from the application, what their descriptors hide.
  */
 @Supplies("java/lang/Module")
-final class Modules {
+public final class Modules {
     private static final String PROXIES = "jdk.proxy";
     private static final String HIDDEN_PROXIES = "com.sun.proxy.";
 
@@ -94,6 +94,12 @@ final class Modules {
         return names;
     }
 
+    /** For the VM: whether an application may link to a public class of the JDK's. */
+    public static boolean exports(Class<?> type) {
+        java.lang.Module application = ClassLoader.getSystemClassLoader().getUnnamedModule();
+        return type.getModule().isExported(type.getPackageName(), application);
+    }
+
     @Replace("implIsExportedOrOpen")
     static boolean shows(Module self, String packageName, Module other, boolean isForReflection) throws IOException {
         if (self.name == null || other.name != null || self.name.equals("jdk.unsupported")) {
@@ -102,7 +108,7 @@ final class Modules {
         if (isForReflection) {
             return false;
         }
-        if (packageName.startsWith("java.") || self.name.startsWith(PROXIES)) {
+        if (packageName.startsWith("java.") || packageName.equals("cezve.io") || self.name.startsWith(PROXIES)) {
             return !packageName.endsWith(".peer");
         }
         if (!self.name.equals("java.base") || packageName.startsWith("javax.")) {

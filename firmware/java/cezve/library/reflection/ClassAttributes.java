@@ -1,5 +1,6 @@
 package cezve.library.reflection;
 
+import cezve.library.Vm;
 import cezve.machine.Native;
 import cezve.machine.Supplies;
 import java.util.ArrayList;
@@ -63,20 +64,7 @@ final class ClassAttributes {
     /** A class whose host doesn't load, or doesn't list it, is its own (JVMS 5.4.4). */
     @Native
     static Class<?> getNestHost0(Class<?> self) {
-        int claim = attribute(self, "NestHost");
-        try {
-            Class<?> host = claim == 0 ? self : ClassFile.of(self).classAt(claim);
-            int table = attribute(host, "NestMembers");
-            for (int row = 0; claim != 0 && table != 0 && row < ClassFile.of(host).u2(table); row++) {
-                if (ClassFile.of(host).classNameAt(table + 2 + 2 * row).replace('/', '.').equals(self.getName())
-                        && host.getClassLoader() == self.getClassLoader()) {
-                    return host;
-                }
-            }
-            return self;
-        } catch (LinkageError missing) {
-            return self;
-        }
+        return Vm.nestHost(self);
     }
 
     @Native

@@ -25,6 +25,7 @@ public final class Members {
 
     @Native
     static Field[] getDeclaredFields0(Class<?> self, boolean onlyPublic) {
+        Vm.link(self);
         ClassFile file = ClassFile.of(self);
         List<Object> found = new ArrayList<>();
         for (int index = 0; file != null && index < file.fields.length; index++) {
@@ -81,11 +82,13 @@ public final class Members {
 
     @Native
     static Method[] getDeclaredMethods0(Class<?> self, boolean onlyPublic) {
+        Vm.link(self);
         return executables(self, onlyPublic, false).toArray(new Method[0]);
     }
 
     @Native
     static Constructor<?>[] getDeclaredConstructors0(Class<?> self, boolean onlyPublic) {
+        Vm.link(self);
         return executables(self, onlyPublic, true).toArray(new Constructor<?>[0]);
     }
 

@@ -1,0 +1,109 @@
+package cezve.memory;
+
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.machine.NoAllocation;
+
+/**
+ * Where the generations are. From the firmware up come the old generation, a gap, and the nursery, which may fill
+ * as far as the gap could take all of it. After every collection the nursery is empty, and is placed anew.
+ *
+ * <p>When too little is free for that, there is no gap, and the next collection is a major one.
+ */
+@NoAllocation
+public final class Spaces {
+    /** The odd part keeps an object and its copy from evicting each other in the cache. */
+    static final int MOST_NURSERY_BYTES = (512 + 3) << 10;
+    /** No instance is larger. An array that is skips the nursery. */
+    static final int LEAST_NURSERY_BYTES = 64 << 10;
+    /** Beyond the limit, for making and reporting errors. */
+    static final int ERROR_RESERVE = 64 << 10;
+    /** Kept free so that classes can still be loaded when the heap is full. */
+    private static final int METASPACE_RESERVE = 256 << 10;
+    /** While the zygote is built, the collector's tables must fit the metaspace's reserve. */
+    private static final int ZYGOTE_BYTES = 3 << 20;
+
+    static int base;
+    static int oldTop;
+    static int nursery;
+    static int openReserve;
+    private static int maximum;
+    private static boolean hasGap;
+
+    private Spaces() {}
+
+    public static void setUp() {
+        base = oldTop = nursery = top();
+        maximum = ZYGOTE_BYTES;
+    }
+
+    /** Sets the heap's size, or with 0 lets it have all, and returns the address that it will stay below. */
+    static int limitTo(int bytes) {
+        maximum = bytes != 0 ? bytes : Integer.MAX_VALUE;
+        return base + capacity() + ERROR_RESERVE;
+    }
+
+    public static int top() {
+        return Magic.loadInt(Layout.HEAP_TOP);
+    }
+
+    public static int zeroedEnd() {
+        return Magic.loadInt(Layout.HEAP_ZEROED);
+    }
+
+    public static int used() {
+        return oldTop - base + top() - nursery;
+    }
+
+    /** The most that objects may take, as things stand. */
+    public static int capacity() {
+        int free = Metaspace.bottom - METASPACE_RESERVE - ERROR_RESERVE - base;
+        return (free < maximum ? free : maximum) & -Layout.LINE_BYTES;
+    }
+
+    static int free() {
+        return capacity() + openReserve - used();
+    }
+
+    /** What the nursery can still take. */
+    static int room() {
+        int room = base + capacity() + openReserve - top();
+        int promotable = nursery - oldTop - (top() - nursery);
+        return hasGap && promotable < room ? promotable : room;
+    }
+
+    static boolean canPromoteAllAnd(int bytes) {
+        return hasGap && zeroedEnd() - nursery <= nursery - oldTop - bytes;
+    }
+
+    static boolean isNurseryEmpty() {
+        return top() == nursery;
+    }
+
+    /** Places the nursery, which must be empty. */
+    static void placeNursery(boolean mayLeaveGap) {
+        int half = base + capacity() - oldTop >> 1;
+        hasGap = mayLeaveGap && Remembered.tables != 0 && half >= LEAST_NURSERY_BYTES + 2 * Layout.LINE_BYTES;
+        nursery = oldTop;
+        if (hasGap) {
+            nursery = oldTop + (half < MOST_NURSERY_BYTES ? half : MOST_NURSERY_BYTES) & -Layout.LINE_BYTES;
+            Remembered.cover(oldTop);
+        }
+        Magic.setNursery(hasGap ? nursery : 0);
+        Magic.storeInt(Layout.HEAP_TOP, nursery);
+        Magic.storeInt(Layout.HEAP_ZEROED, nursery);
+    }
+
+    /** Takes zeroed memory in the old generation. It must fit the gap, or else the nursery must be empty. */
+    static int takeOld(int bytes) {
+        int address = oldTop;
+        oldTop += bytes;
+        Bytes.clear(address, oldTop);
+        if (isNurseryEmpty()) {
+            placeNursery(true);
+        } else {
+            Remembered.cover(oldTop);
+        }
+        return address;
+    }
+}

@@ -1,0 +1,121 @@
+package cezve.verifier;
+
+import cezve.classes.Instructions;
+import cezve.machine.Magic;
+import cezve.machine.Op;
+import cezve.memory.Bytes;
+
+/** The code of the method that is verified: where its bytecodes start, and its handlers. */
+final class Code {
+    /** Bits of a mark. The rest is the address of what is known of the frame there. */
+    static final int STARTS = 1;
+    /** A handler's range starts there. */
+    static final int GUARDED = 2;
+    static final int FRAME_MASK = -4;
+
+    static int start;
+    static int length;
+    /** The address of the bytecode at hand. */
+    static int pc;
+    static int maxStack;
+    static int maxLocals;
+    /** By offset. */
+    static int[] marks;
+    /** The address of the code's own attributes. */
+    static int attributes;
+    private static int handlers;
+    /** For each handler, its four numbers, with the caught class as a type. */
+    private static int rows;
+    private static int rowsEnd;
+
+    private Code() {}
+
+    static void begin(int attribute) {
+        maxStack = Bytes.u2(attribute);
+        maxLocals = Bytes.u2(attribute + 2);
+        length = Bytes.s4(attribute + 4);
+        start = attribute + 8;
+        handlers = start + length + 2;
+        attributes = handlers + 8 * Bytes.u2(handlers - 2);
+        marks = Scratch.ofMethod.ints(length);
+        findBytecodes();
+        pc = start;
+        rows = rowsEnd = 0;
+        if (handlers != attributes) {
+            readHandlers();
+        }
+    }
+
+    private static void findBytecodes() {
+        int[] rules = Rules.table;
+        int[] starts = marks;
+        int code = start;
+        int offset = 0;
+        do {
+            starts[offset] = STARTS;
+            int size = rules[Magic.loadByte(code + offset) & 0xff] & Rules.LENGTH_MASK;
+            offset += size != 0 ? size : unusualLength(code + offset);
+        } while (offset < starts.length);
+        if (offset > length) {
+            pc = start + length;
+            throw Verifier.error("The last instruction is cut short");
+        }
+    }
+
+    private static int unusualLength(int at) {
+        pc = at;
+        int opcode = Bytes.u1(at);
+        int table = Instructions.table(start, at);
+        long cases = opcode == Op.TABLESWITCH ? (long) Bytes.s4(table + 8) - Bytes.s4(table + 4) : Bytes.s4(table + 4);
+        if (opcode == Op.WIDE ? !Rules.namesLocal(Bytes.u1(at + 1))
+                : opcode != Op.TABLESWITCH && opcode != Op.LOOKUPSWITCH || cases < 0 || cases > length) {
+            throw Verifier.error("Bad instruction");
+        }
+        return Instructions.length(start, at);
+    }
+
+    static boolean isStart(int offset) {
+        return offset >= 0 && offset < length && marks[offset] != 0;
+    }
+
+    static boolean isRange(int from, int to) {
+        return isStart(from) && (to == length || isStart(to));
+    }
+
+    private static void readHandlers() {
+        int throwable = Names.of(Magic.utf8("java/lang/Throwable"));
+        rows = rowsEnd = Scratch.ofMethod.take(2 * (attributes - handlers));
+        for (int row = handlers; row < attributes; row += 8, rowsEnd += 16) {
+            if (!isRange(Bytes.u2(row), Bytes.u2(row + 2)) || !isStart(Bytes.u2(row + 4))) {
+                throw Verifier.formatError("Illegal exception table entry");
+            }
+            int caught = Bytes.u2(row + 6) == 0 ? throwable : Names.ofClass(Bytes.u2(row + 6));
+            Subtypes.isAssignable(caught, throwable);
+            marks[Bytes.u2(row)] |= GUARDED;
+            Magic.storeInt(rowsEnd, start + Bytes.u2(row));
+            Magic.storeInt(rowsEnd + 4, start + Bytes.u2(row + 2));
+            Magic.storeInt(rowsEnd + 8, Bytes.u2(row + 4));
+            Magic.storeInt(rowsEnd + 12, caught);
+        }
+    }
+
+    static boolean hasHandlers() {
+        return rows != rowsEnd;
+    }
+
+    /** Lets the frame's locals flow to each handler of the bytecode at hand. */
+    static void flowToHandlers() {
+        Frame.haveLocalsChanged = false;
+        for (int row = rows; row < rowsEnd; row += 16) {
+            if (pc >= Magic.loadInt(row) && pc < Magic.loadInt(row + 4)) {
+                int depth = Frame.top;
+                int first = Magic.loadInt(Frame.stack);
+                Frame.top = Frame.stack;
+                Frame.push(Magic.loadInt(row + 12));
+                Verifier.flowTo(Magic.loadInt(row + 8));
+                Frame.top = depth;
+                Magic.storeInt(Frame.stack, first);
+            }
+        }
+    }
+}

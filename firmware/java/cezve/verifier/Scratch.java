@@ -1,0 +1,98 @@
+package cezve.verifier;
+
+import cezve.machine.Layout;
+import cezve.machine.Magic;
+import cezve.machine.Metadata;
+import cezve.memory.Blocks;
+import cezve.memory.Bytes;
+import cezve.memory.Heap;
+import cezve.memory.Metaspace;
+
+/**
+ * Memory for one check. A check loads nothing and runs no program code, so only one is ever in progress, and all of
+ * this package can keep its state in static fields.
+ */
+final class Scratch extends Metadata {
+    private static final int FIRST_BYTES = 12 << 10;
+    private static final int LEAST_BLOCK_BYTES = 32 << 10;
+
+    /** By how long what is taken lasts. */
+    static Scratch ofClass;
+    static Scratch ofMethod;
+
+    private final int first;
+    private int next;
+    private int end;
+    /** The newest of those taken beyond the first. Each starts with the address of the one before. */
+    private int block;
+
+    private Scratch(int first) {
+        this.first = first;
+        reset();
+    }
+
+    /** Gives back all that was taken from both. */
+    static void resetAll() {
+        if (ofMethod == null) {
+            // Here, and not in the zygote, which would grow by it.
+            int memory = Metaspace.takeLines(2 * FIRST_BYTES);
+            ofClass = new Scratch(memory);
+            ofMethod = new Scratch(memory + FIRST_BYTES);
+        }
+        ofClass.reset();
+        ofMethod.reset();
+    }
+
+    void reset() {
+        while (block != 0) {
+            int before = Magic.loadInt(block);
+            Blocks.release(block);
+            block = before;
+        }
+        next = first;
+        end = first + FIRST_BYTES;
+    }
+
+    /** With whatever it held. The size is a multiple of 4. */
+    int take(int bytes) {
+        if (bytes > end - next) {
+            grow(bytes);
+        }
+        int address = next;
+        next = address + bytes;
+        return address;
+    }
+
+    /** Undoes the last {@link #take}. */
+    void giveBack(int address) {
+        next = address;
+    }
+
+    private void grow(int bytes) {
+        int size = LEAST_BLOCK_BYTES;
+        while (size < bytes + 4) {
+            size *= 2;
+        }
+        int taken = Blocks.take(size);
+        if (taken == 0) {
+            throw Heap.exhausted(true);
+        }
+        Magic.storeInt(taken, block);
+        block = taken;
+        next = taken + 4;
+        end = taken + size;
+    }
+
+    int zeroed(int bytes) {
+        int address = take(bytes);
+        Bytes.clear(address, address + bytes);
+        return address;
+    }
+
+    /** An array of zeroes. */
+    int[] ints(int length) {
+        int address = zeroed(4 + 4 * length) - Layout.ARRAY_LENGTH;
+        Magic.storeInt(address + Layout.ARRAY_LENGTH, length);
+        return Magic.at(address);
+    }
+}

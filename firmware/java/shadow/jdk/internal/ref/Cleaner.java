@@ -1,0 +1,5 @@
+package shadow.jdk.internal.ref;
+
+public abstract class Cleaner {
+    public abstract void clean();
+}
