@@ -43,7 +43,15 @@ fn every_program_runs_in_lock_step() {
 
 #[test]
 fn other_machines_run_in_lock_step() {
-    let slow = MemoryConfig { megabytes: 8, cas_latency: 3, t_rcd_ns: 30, t_rp_ns: 70, t_wr_ns: 25, t_rfc_ns: 90 };
+    let slow = MemoryConfig {
+        megabytes: 8,
+        data_bits: 32,
+        cas_latency: 3,
+        t_rcd_ns: 30,
+        t_rp_ns: 70,
+        t_wr_ns: 25,
+        t_rfc_ns: 90,
+    };
     let tiny = Config {
         clock_mhz: 100,
         instruction_cache_bytes: 256,
@@ -69,7 +77,7 @@ fn other_machines_run_in_lock_step() {
 #[test]
 fn a_cycle_of_difference_is_a_divergence() {
     let mut slower = Config::default();
-    slower.memory.t_wr_ns += 20;
+    slower.memory.t_wr_ns += 40;
     let engine = Box::new(cezve_cpu::model::Model::new(&slower, &MACHINE.zygote));
     let mut runs = [
         Run::on(&MACHINE, engine, &HELLO_PROGRAM, Console::silent()).unwrap(),

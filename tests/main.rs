@@ -2,7 +2,9 @@
 
 mod assembled;
 mod bad_input;
+mod boards;
 mod caches;
+mod devices;
 mod disassemble;
 mod firmware;
 mod fuzz;
@@ -13,6 +15,7 @@ mod observers;
 mod programs;
 mod reference;
 mod support;
+mod synth;
 mod timing;
 mod tutorials;
 mod verilog;

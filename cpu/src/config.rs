@@ -25,6 +25,7 @@ pub struct Config {
 #[serde(default, deny_unknown_fields)]
 pub struct MemoryConfig {
     pub megabytes: u32,
+    pub data_bits: u32,
     pub cas_latency: u32,
     pub t_rcd_ns: u32,
     pub t_rp_ns: u32,
@@ -46,9 +47,22 @@ impl Default for Config {
     }
 }
 
+impl MemoryConfig {
+    /// The board comes with several chips, and these are the longest of their times.
+    pub const ULX3S: MemoryConfig = MemoryConfig {
+        megabytes: 32,
+        data_bits: 16,
+        cas_latency: 2,
+        t_rcd_ns: 20,
+        t_rp_ns: 20,
+        t_wr_ns: 20,
+        t_rfc_ns: 70,
+    };
+}
+
 impl Default for MemoryConfig {
     fn default() -> Self {
-        MemoryConfig { megabytes: 32, cas_latency: 2, t_rcd_ns: 20, t_rp_ns: 20, t_wr_ns: 20, t_rfc_ns: 70 }
+        MemoryConfig::ULX3S
     }
 }
 
@@ -83,6 +97,7 @@ impl Config {
         // A call's 255 argument slots must fit, with the margins.
         power_of_two("stack_cache_slots", self.stack_cache_slots, 512..=MAX_STACK_SLOTS)?;
         power_of_two("memory.megabytes", self.memory.megabytes, 8..=1 << (ADDRESS_BITS - 20))?;
+        power_of_two("memory.data_bits", self.memory.data_bits, 16..=32)?;
         in_range("memory.cas_latency", self.memory.cas_latency, 2..=3)?;
         in_range("memory.t_rcd_ns", self.memory.t_rcd_ns, 1..=500)?;
         in_range("memory.t_rp_ns", self.memory.t_rp_ns, 1..=500)?;

@@ -15,6 +15,8 @@ pub trait Host {
     fn read(&mut self, register: u32, at: Moment) -> u32;
     /// `Break` stops the engine once the storing group has retired.
     fn write(&mut self, register: u32, value: u32, at: Moment) -> ControlFlow<()>;
+    /// The cycle from which a device makes the alarm ring. Only a write changes it.
+    fn wake_cycle(&self) -> u64;
 }
 
 /// A group, or a fault's routine, leaving the pipeline.

@@ -5,6 +5,7 @@
 
 pub mod config;
 pub mod control;
+pub mod devices;
 pub mod engine;
 pub mod group;
 pub mod layout;
@@ -16,6 +17,7 @@ pub mod probe;
 pub mod sdram;
 pub mod timing;
 pub mod traps;
+pub mod wire;
 
 /// Declares constants, and a table of them by name for the generators of Java and Verilog.
 macro_rules! constants {

@@ -3,19 +3,21 @@
 use crate::config::Config;
 use crate::layout::LINE_WORDS;
 
-/// The chip is 16 bits wide.
-pub const BEATS_PER_WORD: u32 = 2;
-pub const BURST_BEATS: u32 = LINE_WORDS * BEATS_PER_WORD;
+/// The beats of a burst on a chip that is 16 bits wide.
+pub const MOST_BURST_BEATS: u32 = 2 * LINE_WORDS;
+/// Many chips count their write recovery in cycles, however slow the clock is.
+pub const LEAST_WRITE_CYCLES: u32 = 2;
 /// Refreshes between power-up and the first access.
 pub const STARTUP_REFRESHES: u32 = 8;
 /// Cycles after the mode register is set.
 pub const MODE_CYCLES: u32 = 2;
-const POWER_UP_NS: u32 = 200_000;
+pub const POWER_UP_NS: u32 = 200_000;
 pub const REFRESH_INTERVAL_NS: u32 = 7_800;
 
 /// The cycles from each command to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct SdramTiming {
+    pub beats_per_word: u32,
     pub power_up: u32,
     pub activate: u32,
     pub precharge: u32,
@@ -35,6 +37,7 @@ impl SdramTiming {
         let memory = &config.memory;
         let (precharge, read_delay) = (cycles(memory.t_rp_ns), memory.cas_latency + 2);
         SdramTiming {
+            beats_per_word: u32::BITS / memory.data_bits,
             power_up: cycles(POWER_UP_NS),
             activate: cycles(memory.t_rcd_ns),
             precharge,
@@ -42,8 +45,12 @@ impl SdramTiming {
             refresh_interval: REFRESH_INTERVAL_NS * config.clock_mhz / 1000,
             read_delay,
             read_recovery: 1 + read_delay.max(precharge),
-            write_recovery: cycles(memory.t_wr_ns) + precharge,
+            write_recovery: cycles(memory.t_wr_ns).max(LEAST_WRITE_CYCLES) + precharge,
         }
+    }
+
+    pub fn burst_beats(&self) -> u32 {
+        LINE_WORDS * self.beats_per_word
     }
 
     /// The first cycle in which the controller takes a request.

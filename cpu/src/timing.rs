@@ -5,7 +5,7 @@ use crate::control::{Alu, Control, Fault};
 use crate::layout::SPILL_SLOTS;
 use crate::microcode::{FIRST_FAULT_ROUTINE, ROUTINES, Routine};
 use crate::opcodes::{FIRST_FIRMWARE_ONLY, FIRST_QUICK, OPCODES, Opcode, Role, UNUSED};
-use crate::sdram::{BURST_BEATS, SdramTiming};
+use crate::sdram::SdramTiming;
 use crate::snake_case;
 use crate::traps::Trap;
 use std::fmt::Write;
@@ -91,7 +91,7 @@ fn table(page: &mut String, opcodes: &[Opcode]) -> std::fmt::Result {
 
 fn stalls(page: &mut String) -> std::fmt::Result {
     let sdram = SdramTiming::of(&Config::default());
-    let last_beat = u64::from(sdram.activate + BURST_BEATS - 1);
+    let last_beat = u64::from(sdram.activate + sdram.burst_beats() - 1);
     let refill = REQUEST_DELAY + last_beat + u64::from(sdram.read_delay) + RESUME_DELAY;
     let recovery = |fault: Fault| FLUSH_PENALTY + cycles(&ROUTINES[FIRST_FAULT_ROUTINE + fault as usize]);
     writeln!(page, "| Event | Added cycles |\n|---|---|")?;

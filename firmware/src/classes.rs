@@ -9,9 +9,14 @@ use std::collections::BTreeMap;
 
 /// A class in this package stands in for the JDK's class of the rest of its name, with its members made public.
 const SHADOW: &str = "shadow/";
-/// The package of the support library, which the linker leaves to the chip.
-pub const LIBRARY: &str = "cezve/library/";
+/// The package that programs may use.
+pub const API: &str = "cezve/io/";
 pub const METADATA: &str = "cezve/machine/Metadata";
+
+/// Whether a class is in the support library, which the linker leaves to the chip.
+pub fn in_library(name: &str) -> bool {
+    name.starts_with("cezve/library/") || name.starts_with(API)
+}
 
 /// The values of each annotation's elements, by the annotation's simple name.
 #[derive(Default)]
@@ -104,7 +109,7 @@ impl Class {
     pub fn read(bytes: &[u8]) -> Result<Option<Class>> {
         let mut file = ClassFile::parse(bytes)?;
         let name = file.name()?.into_owned();
-        if name.starts_with(SHADOW) || file.access & access::INTERFACE != 0 && !name.starts_with(LIBRARY) {
+        if name.starts_with(SHADOW) || file.access & access::INTERFACE != 0 && !in_library(&name) {
             return Ok(None);
         }
         let shadowed = unshadow(&mut file);
@@ -115,7 +120,7 @@ impl Class {
         let parent = file.class_name(file.super_class)?;
         let is_metadata = parent == METADATA;
         let is_simple = (is_metadata || parent == "java/lang/Object") && file.interfaces.is_empty();
-        let is_library = name.starts_with(LIBRARY);
+        let is_library = in_library(&name);
         ensure!(
             is_library || is_simple,
             "calls are bound in advance, so a class may extend only Metadata and implement nothing"

@@ -1,11 +1,14 @@
 //! Java constants for the facts in `cezve_cpu`.
 
 use cezve_classfile::{MAX_HIERARCHY_DEPTH, VERSIONS};
+use cezve_cpu::config::{MAX_CACHE_BYTES, MAX_STACK_SLOTS};
+use cezve_cpu::devices::{BootStage, DEVICES};
 use cezve_cpu::layout::LAYOUT;
 use cezve_cpu::mailbox::{MAILBOX, Phase, SERVICE_ERRORS, Service};
 use cezve_cpu::opcodes::{OPCODES, UNUSED};
 use cezve_cpu::snake_case;
 use cezve_cpu::traps::Trap;
+use cezve_cpu::wire::WIRE;
 use std::fmt::Debug;
 
 fn class(name: &str, members: String) -> (String, String) {
@@ -30,6 +33,10 @@ pub fn java_constants() -> Vec<(String, String)> {
     vec![
         class("Layout", ints(LAYOUT.iter().copied())),
         class("Protocol", ints(MAILBOX.iter().copied())),
+        class("Device", ints(DEVICES.iter().copied())),
+        class("BootStage", ints(numbered(BootStage::ALL))),
+        class("Wire", ints(WIRE.iter().copied())),
+        class("Largest", ints([("CACHE_BYTES", MAX_CACHE_BYTES), ("STACK_SLOTS", MAX_STACK_SLOTS)])),
         class("Phase", ints(numbered(Phase::ALL))),
         class("Service", ints(numbered(Service::ALL)) + &ints(SERVICE_ERRORS.iter().copied())),
         class("Trap", ints(numbered(Trap::ALL))),

@@ -12,7 +12,11 @@ pub struct Image {
 
 impl Image {
     pub fn new() -> Image {
-        Image { bytes: vec![0; (POOL + 4 * POOL_WORDS) as usize], pool_used: Trap::ALL.len() as u32 }
+        Image::with_pool(POOL_WORDS)
+    }
+
+    pub fn with_pool(words: u32) -> Image {
+        Image { bytes: vec![0; (POOL + 4 * words) as usize], pool_used: Trap::ALL.len() as u32 }
     }
 
     pub fn align(&mut self, to: u32) -> u32 {

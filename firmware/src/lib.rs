@@ -10,10 +10,13 @@ mod library;
 mod link;
 mod quicken;
 mod replacements;
+mod rom;
 mod sources;
 
+pub use classes::API;
 pub use library::Library;
 pub use link::{Symbols, link};
+pub use rom::link_rom;
 pub use sources::Sources;
 
 /// Changes whenever the linker or the machine's definition does.

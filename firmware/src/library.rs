@@ -1,7 +1,7 @@
 //! The support library: ordinary Java that completes `java.base`. The linker leaves it alone, and a VM loads it
 //! as it does the JDK's classes.
 
-use crate::classes::{Class, LIBRARY};
+use crate::classes::{Class, in_library};
 use crate::replacements;
 use anyhow::{Result, ensure};
 use cezve_classfile::ClassFile;
@@ -20,7 +20,7 @@ pub struct Library {
 fn check_references(class: &Class, jdk: &Jdk, parsed: &mut BTreeMap<String, Option<ClassFile>>) -> Result<()> {
     let indices = 0..class.file.constants.len() as u16;
     for member in indices.filter_map(|index| class.file.member_reference(index).ok()) {
-        let is_firmware = member.class.starts_with("cezve/") && !member.class.starts_with(LIBRARY);
+        let is_firmware = member.class.starts_with("cezve/") && !in_library(&member.class);
         ensure!(!is_firmware, "{} is in the library, so it can't use {}", class.name, member.class);
         if !class.shadowed.iter().any(|name| *name == member.class) {
             continue;
@@ -51,7 +51,7 @@ impl Library {
     pub fn from_class_files(class_files: &[Vec<u8>], jdk: &Jdk) -> Result<Library> {
         let mut classes = Vec::new();
         for bytes in class_files {
-            classes.extend(Class::read(bytes)?.filter(|class| class.name.starts_with(LIBRARY)));
+            classes.extend(Class::read(bytes)?.filter(|class| in_library(&class.name)));
         }
         let mut library = Library::default();
         for (owner, replacements) in replacements::collect(jdk, &BTreeMap::new(), classes.iter())? {

@@ -1,7 +1,7 @@
 //! Lays the firmware out in memory, with the records that it boots from.
 
 use crate::Library;
-use crate::classes::{Class, LIBRARY};
+use crate::classes::{Class, in_library};
 use crate::image::Image;
 use crate::quicken::Quickener;
 use crate::replacements;
@@ -33,7 +33,7 @@ struct Linker {
 }
 
 /// Places code, and returns its entry and the pool index that holds that.
-fn place(image: &mut Image, arguments: u32, locals: u32, code: &[u8]) -> (u32, u32) {
+pub fn place(image: &mut Image, arguments: u32, locals: u32, code: &[u8]) -> (u32, u32) {
     let entry = image.append(&[0; CODE_CONSTANTS as usize]) + CODE_CONSTANTS + FIRMWARE_BIT;
     image.append(code);
     image.set_word(entry - CODE_SHAPE, UNCHECKED | (locals - arguments) << SHAPE_LOCALS_SHIFT | arguments);
@@ -174,7 +174,7 @@ pub fn link(class_files: &[Vec<u8>], library: &Library, jdk: &Jdk, config: &Conf
     let mut linker =
         Linker { image: Image::new(), classes: BTreeMap::new(), roots: Vec::new(), texts: BTreeMap::new() };
     for bytes in class_files {
-        let class = Class::read(bytes)?.filter(|class| !class.name.starts_with(LIBRARY));
+        let class = Class::read(bytes)?.filter(|class| !in_library(&class.name));
         linker.classes.extend(class.map(|class| (class.name.clone(), class)));
     }
     linker.place_members();

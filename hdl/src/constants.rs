@@ -1,6 +1,6 @@
 //! The machine's constants, under the names and types that `#[hdl_gen]` code uses.
 
-use cezve_cpu::{config, layout, mailbox, microcode, sdram};
+use cezve_cpu::{config, devices, layout, mailbox, microcode, sdram, wire};
 
 /// Declares constants that `#[hdl_gen]` code may name. The printer looks them up in `NAMED_CONSTANTS`.
 macro_rules! named_constants {
@@ -18,7 +18,7 @@ named_constants! {
     LINE_SHIFT: usize = layout::LINE_BYTES.ilog2();
     LINE_BITS: usize = ADDRESS_BITS - LINE_SHIFT;
     WORD_IN_LINE_BITS: usize = layout::LINE_WORDS.ilog2();
-    BEAT_BITS: usize = sdram::BURST_BEATS.ilog2();
+    BEAT_BITS: usize = sdram::MOST_BURST_BEATS.ilog2();
     WORD_ADDRESS_BITS: usize = ADDRESS_BITS - 2;
     MICRO_ADDRESS_BITS: usize = 10;
     VTABLE_INDEX_BITS: usize = layout::VTABLE_INDEX_BITS;
@@ -50,6 +50,37 @@ named_constants! {
     CYCLES_HIGH: u64 = mailbox::CYCLES_HIGH - layout::IO_BASE;
     ALARM: u64 = mailbox::ALARM - layout::IO_BASE;
     ALARM_BITS: usize = mailbox::ALARM_BITS;
+    ROUTE: u64 = devices::ROUTE - layout::IO_BASE;
+    STAGE: u64 = devices::STAGE - layout::IO_BASE;
+    RESTART: u64 = devices::RESTART - layout::IO_BASE;
+    LEDS: u64 = devices::LEDS - layout::IO_BASE;
+    INPUTS: u64 = devices::INPUTS - layout::IO_BASE;
+    OUTPUTS: u64 = devices::OUTPUTS - layout::IO_BASE;
+    DRIVEN: u64 = devices::DRIVEN - layout::IO_BASE;
+    EDGES: u64 = devices::EDGES - layout::IO_BASE;
+    WAKERS: u64 = devices::WAKERS - layout::IO_BASE;
+    UART_DATA: u64 = devices::UART_DATA - layout::IO_BASE;
+    UART_RATE: u64 = devices::UART_RATE - layout::IO_BASE;
+    FLASH_DATA: u64 = devices::FLASH_DATA - layout::IO_BASE;
+    FLASH_SELECT: u64 = devices::FLASH_SELECT - layout::IO_BASE;
+    FLASH_START: u64 = devices::FLASH_START - layout::IO_BASE;
+    BLOCK_MASK: u64 = 0x60;
+    VIA_FLASH: u64 = devices::VIA_FLASH;
+    VIA_UART: u64 = devices::VIA_UART;
+    LED_COUNT: usize = devices::LED_COUNT;
+    BUTTON_COUNT: usize = devices::BUTTON_COUNT;
+    PIN_COUNT: usize = devices::PIN_COUNT;
+    INPUT_COUNT: usize = devices::FIRST_FALL;
+    RECEIVED: u64 = devices::RECEIVED;
+    FIRST_PIN: u64 = devices::FIRST_PIN;
+    FIRST_FALL: u64 = devices::FIRST_FALL;
+    CONSOLE_RATE: u64 = devices::CONSOLE_BAUD / devices::BAUD_UNIT;
+    QUEUE_BITS: usize = devices::UART_QUEUE_BYTES.ilog2();
+    ROM_BYTES: u64 = devices::ROM_BYTES;
+    ROM_VARIABLE_BYTES: u64 = devices::ROM_VARIABLE_BYTES;
+    STUCK: u64 = devices::BootStage::Stuck;
+    ENDED: u64 = devices::BootStage::Ended;
+    KNOCK: u64 = wire::KNOCK;
     STARTUP_REFRESHES: u64 = sdram::STARTUP_REFRESHES;
     MODE_CYCLES: u64 = sdram::MODE_CYCLES;
 }

@@ -6,7 +6,7 @@ use std::fmt::Write;
 /// Wide enough for every memory; each uses the low bits that it needs.
 pub type Index = Bits<14>;
 
-/// A block RAM with a read port and a write port. It starts as zeros.
+/// A block RAM with a read port and a write port. It starts as zeros, unless it is given words.
 #[derive(LogicBlock, Default)]
 pub struct BlockRam<T: Synth> {
     pub clock: Signal<In, Clock>,
@@ -24,6 +24,12 @@ impl<T: Synth> BlockRam<T> {
     /// A RAM whose user never needs a word in the cycle that writes it.
     pub fn new(depth: u32) -> Self {
         BlockRam { _words: vec![T::default(); depth as usize], ..Default::default() }
+    }
+
+    /// The same, with the words that it starts with.
+    pub fn holding(depth: u32, words: impl IntoIterator<Item = T>) -> Self {
+        let padded = words.into_iter().chain(std::iter::repeat_with(T::default));
+        BlockRam { _words: padded.take(depth as usize).collect(), ..Default::default() }
     }
 
     /// A RAM whose reads see a write in the same cycle.
@@ -58,11 +64,16 @@ impl<T: Synth> Logic for BlockRam<T> {
             true => ("", format!("write && {write} == {read} ? write_data : ")),
             false => ("(* no_rw_check *) ", String::new()),
         };
+        let start = if self._words.iter().all(|word| *word == T::default()) {
+            format!("integer i;\ninitial for (i = 0; i < {depth}; i = i + 1) words[i] = 0;")
+        } else {
+            let assign = |(index, word): (usize, &T)| format!("  words[{index}] = {:x};\n", word.verilog());
+            format!("initial begin\n{}end", self._words.iter().enumerate().map(assign).collect::<String>())
+        };
         Verilog::Custom(format!(
             "{attribute}reg [{top}:0] words [0:{depth}-1];
 reg [{top}:0] word;
-integer i;
-initial for (i = 0; i < {depth}; i = i + 1) words[i] = 0;
+{start}
 always @(posedge clock) begin
   if (write) words[{write}] <= write_data;
   if (read) word <= {forward}words[{read}];

@@ -6,12 +6,14 @@
 // `#[hdl_gen]` takes no compound assignments, `matches!` or `if` expressions, and writes code of its own.
 #![allow(clippy::collapsible_if, clippy::from_over_into, clippy::useless_conversion, clippy::vec_init_then_push)]
 
+pub mod boards;
 mod constants;
 pub mod leaves;
 pub mod pipeline;
 mod roms;
 pub mod sdram;
 pub mod signals;
+pub mod soc;
 pub mod system;
 mod timer;
 pub mod verilog;
@@ -40,6 +42,11 @@ mod prelude {
 /// The text of `cezve.v`. Its top module is `cezve`, and the CPU alone is `cezve_cpu`.
 pub fn machine_verilog(config: &Config) -> String {
     verilog::emit("cezve", &system::System::new(config))
+}
+
+/// A top module `cezve_core`, for other people's SoCs.
+pub fn core_verilog(config: &Config) -> String {
+    verilog::emit("cezve_core", &system::Core::new(config))
 }
 
 /// A top module `cezve_cpu_alone`, with the CPU, its caches and no pins but the bus, for measuring them.

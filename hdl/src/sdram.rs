@@ -1,4 +1,4 @@
-//! The SDRAM controller, for a 16-bit chip. `cezve_cpu::sdram` has its schedule.
+//! The SDRAM controller, for a chip of 16 or 32 bits. `cezve_cpu::sdram` has its schedule.
 //!
 //! Each request is a burst of one line: activate, then a column command in every cycle, the last of which
 //! closes the row.
@@ -33,16 +33,18 @@ bundles! {
         command: Command,
         bank: Bits<2>,
         address: Bits<13>,
-        data: Bits<16>,
+        /// A 16-bit chip has the low half.
+        data: Word,
         drives: Bit,
     }
 }
 
 /// A chip's column address bits, by its size.
 pub fn column_bits(config: &Config) -> u32 {
-    match config.memory.megabytes {
-        ..=8 => 8,
-        9..=32 => 9,
+    let mebicells = config.memory.megabytes * 8 / config.memory.data_bits;
+    match mebicells {
+        ..=4 => 8,
+        5..=16 => 9,
         _ => 10,
     }
 }
@@ -54,7 +56,9 @@ pub struct SdramController {
     pub request: Signal<In, Request>,
     pub response: Signal<Out, Response>,
     pub pins: Signal<Out, Pins>,
-    pub data_in: Signal<In, Bits<16>>,
+    pub data_in: Signal<In, Word>,
+    /// 1 for a 32-bit chip, whose every beat is both halves of a word.
+    wide: Parameter<BEAT_BITS>,
     power_up_cycles: Parameter<16>,
     activate_cycles: Parameter<16>,
     precharge_cycles: Parameter<16>,
@@ -71,6 +75,7 @@ pub struct SdramController {
     duty: DFF<Duty>,
     /// Cycles until the next command, counting the one that gives it.
     delay: DFF<Bits<16>>,
+    /// It counts halfwords.
     beat: DFF<Bits<BEAT_BITS>>,
     writing: DFF<Bit>,
     column: DFF<Bits<13>>,
@@ -81,7 +86,8 @@ pub struct SdramController {
     received: DFF<Word>,
     output_pins: DFF<Pins>,
     acts: Signal<Local, Bit>,
-    halfword: Signal<Local, Word>,
+    last_half: Signal<Local, Bits<BEAT_BITS>>,
+    location: Signal<Local, Word>,
     above_column: Signal<Local, Word>,
     ends_word: Signal<Local, Bit>,
 }
@@ -90,6 +96,7 @@ impl SdramController {
     pub fn new(config: &Config) -> Self {
         let timing = SdramTiming::of(config);
         SdramController {
+            wide: Parameter::new((timing.beats_per_word == 1).into()),
             power_up_cycles: Parameter::new(timing.power_up),
             activate_cycles: Parameter::new(timing.activate),
             precharge_cycles: Parameter::new(timing.precharge),
@@ -116,22 +123,26 @@ impl Logic for SdramController {
         dff_setup!(self, clock, returning, received, output_pins);
         self.pins.next = self.output_pins.q.val();
         self.acts.next = self.delay.q.val() == 1;
-        self.halfword.next = (self.request.val().adr & self.address_mask.val()) >> 1;
-        self.above_column.next = self.halfword.val() >> self.column_bits.val();
-        self.ends_word.next = self.acts.val() && self.duty.q.val() == Duty::Burst && self.beat.q.val().get_bit(0);
+        self.last_half.next = self.beat.q.val() | self.wide.val();
+        self.location.next = (self.request.val().adr & self.address_mask.val()) >> 1 >> self.wide.val();
+        self.above_column.next = self.location.val() >> self.column_bits.val();
+        self.ends_word.next = self.acts.val() && self.duty.q.val() == Duty::Burst && self.last_half.val().get_bit(0);
         self.response.next.ack = self.ends_word.val() && self.writing.q.val() || self.returning.q.val().get_bit(0);
         self.response.next.dat = self.received.q.val();
 
-        self.received.d.next = (self.received.q.val() >> 16) | (bit_cast::<32, _>(self.data_in.val()) << 16);
+        self.received.d.next = (self.received.q.val() >> 16) | (self.data_in.val() << 16);
+        if self.wide.val().any() {
+            self.received.d.next = self.data_in.val();
+        }
         self.returning.d.next = self.returning.q.val() >> 1;
         if self.ends_word.val() && !self.writing.q.val() {
             self.returning.d.next = (self.returning.q.val() >> 1) | self.read_mark.val();
         }
         self.output_pins.d.next.command = Command::Nothing;
         self.output_pins.d.next.drives = false;
-        self.output_pins.d.next.data = self.request.val().dat.get_bits::<16>(0);
-        if self.beat.q.val().get_bit(0) {
-            self.output_pins.d.next.data = self.request.val().dat.get_bits::<16>(16);
+        self.output_pins.d.next.data = self.request.val().dat;
+        if self.beat.q.val().get_bit(0) && !self.wide.val().any() {
+            self.output_pins.d.next.data = self.request.val().dat >> 16;
         }
         if !self.acts.val() {
             self.delay.d.next = self.delay.q.val() - 1;
@@ -166,7 +177,7 @@ impl Logic for SdramController {
                         self.output_pins.d.next.command = Command::Activate;
                         self.output_pins.d.next.bank = self.above_column.val().get_bits::<2>(0);
                         self.output_pins.d.next.address = self.above_column.val().get_bits::<13>(2);
-                        self.column.d.next = self.halfword.val().get_bits::<13>(0) & self.column_mask.val();
+                        self.column.d.next = self.location.val().get_bits::<13>(0) & self.column_mask.val();
                         self.writing.d.next = self.request.val().we;
                         self.delay.d.next = self.activate_cycles.val();
                         self.duty.d.next = Duty::Burst;
@@ -179,10 +190,10 @@ impl Logic for SdramController {
                         self.output_pins.d.next.command = Command::Write;
                     }
                     self.output_pins.d.next.address = self.column.q.val()
-                        | bit_cast::<13, _>(self.beat.q.val())
-                        | (bit_cast::<13, 1>(self.beat.q.val().all().into()) << 10);
-                    self.beat.d.next = self.beat.q.val() + 1;
-                    if self.beat.q.val().all() {
+                        | bit_cast::<13, _>(self.beat.q.val() >> self.wide.val())
+                        | (bit_cast::<13, 1>(self.last_half.val().all().into()) << 10);
+                    self.beat.d.next = self.last_half.val() + 1;
+                    if self.last_half.val().all() {
                         self.duty.d.next = Duty::Idle;
                         self.delay.d.next = self.read_recovery_cycles.val();
                         if self.writing.q.val() {

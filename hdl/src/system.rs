@@ -16,7 +16,9 @@ pub struct System {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub sdram: Signal<Out, Pins>,
-    pub sdram_data_in: Signal<In, Bits<16>>,
+    pub sdram_data_in: Signal<In, Word>,
+    /// A device makes the alarm ring.
+    pub wake: Signal<In, Bit>,
     pub mailbox: Signal<Out, Request>,
     pub mailbox_reply: Signal<In, Response>,
     /// These three are for observers, and may be left open.
@@ -49,6 +51,7 @@ impl Logic for System {
         self.request.next = self.cpu.request.val();
         self.to_device.next = self.request.val().adr.get_bit(IO_BIT);
         self.timer.reset.next = self.reset.val();
+        self.timer.wake.next = self.wake.val();
         self.timer.request.next = self.request.val();
         self.cpu.interrupt.next = self.timer.rings.val();
         self.sdram_controller.request.next = self.request.val();
@@ -72,6 +75,46 @@ impl Logic for System {
         self.transfer.next.data = self.response.val().dat;
         if self.request.val().we {
             self.transfer.next.data = self.request.val().dat;
+        }
+    }
+}
+
+/// The CPU and the timer behind one Wishbone port: what an SoC is built around.
+#[derive(LogicBlock, Default)]
+pub struct Core {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    /// A device makes the alarm ring.
+    pub wake: Signal<In, Bit>,
+    pub request: Signal<Out, Request>,
+    pub response: Signal<In, Response>,
+    cpu: Cpu,
+    timer: Timer,
+}
+
+impl Core {
+    pub fn new(config: &Config) -> Self {
+        Core { cpu: Cpu::new(config), ..Default::default() }
+    }
+}
+
+impl Logic for Core {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("The Cezve core: the CPU, its caches and its timer, as a Wishbone master.");
+        clock!(self, clock, cpu, timer);
+        self.cpu.reset.next = self.reset.val();
+        self.cpu.interrupt.next = self.timer.rings.val();
+        self.timer.reset.next = self.reset.val();
+        self.timer.wake.next = self.wake.val();
+        self.timer.request.next = self.cpu.request.val();
+        self.request.next = self.cpu.request.val();
+        self.request.next.cyc = self.cpu.request.val().cyc && !self.timer.selected.val();
+        self.request.next.stb = self.cpu.request.val().stb && !self.timer.selected.val();
+        // Choosing by who answers, and not by the address, keeps the decoder out of the path to the caches.
+        self.cpu.response.next = self.response.val();
+        if self.timer.response.val().ack {
+            self.cpu.response.next = self.timer.response.val();
         }
     }
 }

@@ -6,6 +6,8 @@ use crate::prelude::*;
 pub struct Timer {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// From the next cycle, the alarm rings for as long as this is high.
+    pub wake: Signal<In, Bit>,
     pub request: Signal<In, Request>,
     /// The request's address is one of its registers.
     pub selected: Signal<Out, Bit>,
@@ -14,17 +16,21 @@ pub struct Timer {
     pub cycle: Signal<Out, Bits<64>>,
     cycles: DFF<Bits<64>>,
     remaining: DFF<Bits<ALARM_BITS>>,
+    run_down: DFF<Bit>,
     ringing: DFF<Bit>,
     acknowledging: DFF<Bit>,
+    /// From the cycle before, so that no decoder is in the path of the data.
+    reads_high: DFF<Bit>,
     register: Signal<Local, Bits<REGISTER_BITS>>,
     waits: Signal<Local, Bit>,
+    will_be_run_down: Signal<Local, Bit>,
 }
 
 impl Logic for Timer {
     #[hdl_gen]
     fn update(&mut self) {
         comment!("Counts cycles, and rings when the alarm has run down. A read of the alarm waits for that.");
-        dff_setup!(self, clock, cycles, remaining, ringing, acknowledging);
+        dff_setup!(self, clock, cycles, remaining, run_down, ringing, acknowledging, reads_high);
         self.cycle.next = self.cycles.q.val();
         self.rings.next = self.ringing.q.val();
         self.register.next = self.request.val().adr.get_bits::<REGISTER_BITS>(0);
@@ -37,23 +43,27 @@ impl Logic for Timer {
             self.request.val().stb && self.selected.val() && !self.waits.val() && !self.acknowledging.q.val();
         self.response.next.ack = self.acknowledging.q.val();
         self.response.next.dat = self.cycles.q.val().get_bits::<32>(0);
-        if self.register.val() == CYCLES_HIGH {
+        self.reads_high.d.next = self.register.val() == CYCLES_HIGH;
+        if self.reads_high.q.val() {
             self.response.next.dat = self.cycles.q.val().get_bits::<32>(32);
         }
 
         self.cycles.d.next = self.cycles.q.val() + 1;
+        self.will_be_run_down.next = self.run_down.q.val();
         if self.remaining.q.val().any() {
             self.remaining.d.next = self.remaining.q.val() - 1;
-            self.ringing.d.next = self.remaining.q.val() == 1;
+            self.will_be_run_down.next = self.remaining.q.val() == 1;
         }
         if self.acknowledging.q.val() && self.request.val().we && self.register.val() == ALARM {
             self.remaining.d.next = self.request.val().dat.get_bits::<ALARM_BITS>(0);
-            self.ringing.d.next = false;
+            self.will_be_run_down.next = false;
         }
         if self.reset.val() {
             self.cycles.d.next = 0.into();
             self.remaining.d.next = 0.into();
-            self.ringing.d.next = false;
+            self.will_be_run_down.next = false;
         }
+        self.run_down.d.next = self.will_be_run_down.val();
+        self.ringing.d.next = self.will_be_run_down.val() || self.wake.val();
     }
 }

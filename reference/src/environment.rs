@@ -63,6 +63,8 @@ pub enum Reading {
     QueuedReference,
     /// Whether there is such a one.
     HasCleared,
+    /// One of the board's registers.
+    Device,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +114,14 @@ pub trait Environment {
 
     /// Called after a collection, with the bytes in use before and after it.
     fn collected(&mut self, bytes: [usize; 2]) -> Result<(), Halt>;
+
+    /// These three are a board's devices, at a time in nanoseconds.
+    fn read_device(&mut self, register: i32, now: i64) -> i64;
+
+    fn write_device(&mut self, register: i32, value: i32, now: i64) -> Result<(), Halt>;
+
+    /// The nanoseconds until an input has one of some edges.
+    fn until_edges(&mut self, edges: i32, now: i64) -> i64;
 
     /// Called before each instruction, and again after a switch.
     fn before_instruction(&mut self, view: &View) -> Result<Option<Intervention>, Halt>;

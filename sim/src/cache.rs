@@ -24,7 +24,8 @@ fn folder() -> Result<PathBuf> {
 }
 
 /// Shows what is being done, for as long as it lives.
-fn show_progress(message: &'static str) -> ProgressBar {
+pub fn show_progress(message: impl Into<String>) -> ProgressBar {
+    let message = message.into();
     if !std::io::stderr().is_terminal() {
         eprintln!("cezve: {message}");
     }

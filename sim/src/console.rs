@@ -40,9 +40,16 @@ impl Console {
 
     /// Reads up to so many bytes, or to a newline.
     pub(crate) fn read_line(&mut self, most: u64) -> Result<Vec<u8>> {
+        self.poll_line(most)?.context("can't read the program's input, which is set not to block")
+    }
+
+    /// The same, or nothing if the input would have to wait.
+    pub(crate) fn poll_line(&mut self, most: u64) -> Result<Option<Vec<u8>>> {
         let mut line = Vec::new();
-        self.input.by_ref().take(most).read_until(b'\n', &mut line).context("can't read the program's input")?;
-        Ok(line)
+        match self.input.by_ref().take(most).read_until(b'\n', &mut line) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(Some(line).filter(|line| !line.is_empty())),
+            read => read.map(|_| Some(line)).context("can't read the program's input"),
+        }
     }
 
     /// This console, and a silent one that reads the same input.

@@ -1,6 +1,7 @@
 //! The host's side of the mailbox. It moves bytes, and notes when the firmware changes phase.
 
 use crate::console::{BROKEN_PIPE, Console};
+use crate::gpio::Gpio;
 use crate::services::Services;
 use crate::services::message::Reader;
 use crate::stats::PhaseLog;
@@ -9,6 +10,7 @@ use anyhow::{Result, bail};
 use cezve_classfile::{Constant, StoredClass, decode_name};
 use cezve_cpu::engine::{Host, Moment};
 use cezve_cpu::mailbox::*;
+use cezve_cpu::wire::NO_INPUT_YET;
 use std::ops::{ControlFlow, Range};
 
 /// Why the host stopped the chip.
@@ -26,7 +28,7 @@ pub fn text(bytes: &[u8]) -> Vec<u32> {
 }
 
 /// The bytes of a text, once all its words are there.
-fn complete_text(words: &[u32]) -> Option<Vec<u8>> {
+pub fn complete_text(words: &[u32]) -> Option<Vec<u8>> {
     let (&length, words) = words.split_first()?;
     let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take(length as usize);
     (words.len() == length.div_ceil(4) as usize).then(|| bytes.collect())
@@ -59,6 +61,7 @@ pub fn class_reply(class: Option<&StoredClass>) -> Vec<u32> {
 
 pub struct Mailbox<'a> {
     pub services: Services<'a>,
+    gpio: Gpio,
     /// The reply to `LAUNCH`.
     pub launch: Vec<u32>,
     request: Vec<u32>,
@@ -79,9 +82,10 @@ pub struct Mailbox<'a> {
 }
 
 impl<'a> Mailbox<'a> {
-    pub fn new(services: Services<'a>, program: &Program) -> Self {
+    pub fn new(services: Services<'a>, program: &Program, clock_mhz: u32) -> Self {
         Mailbox {
             services,
+            gpio: Gpio::new(&program.inputs, clock_mhz, program.shows_outputs),
             launch: launch_reply(program),
             request: Vec::new(),
             reply: Default::default(),
@@ -101,12 +105,17 @@ impl<'a> Mailbox<'a> {
     pub fn of(machine: &'a Machine, program: &'a Program, console: Console) -> Result<Self> {
         let mut services = Services::new(&machine.jdk, &machine.library, program, console)?;
         machine.zygote_classes.iter().try_for_each(|class| services.announce(class, |_| Ok("zygote".into())))?;
-        Ok(Mailbox::new(services, program))
+        Ok(Mailbox::new(services, program, machine.config.clock_mhz))
     }
 
     /// Replies to the `CALL` that was left unanswered.
     pub fn answer(&mut self, reply: &[u8]) {
         self.reply = text(reply).into_iter();
+    }
+
+    /// What the chip has yet to read.
+    pub fn take_reply(&mut self) -> Vec<u32> {
+        self.reply.by_ref().collect()
     }
 
     fn find_class(&mut self, name: Vec<u8>) -> Result<Vec<u32>> {
@@ -143,7 +152,10 @@ impl<'a> Mailbox<'a> {
                     self.stop = Some(Stop::Exit(BROKEN_PIPE));
                 }
             }
-            [READ, most] => return Ok(Some(text(&self.services.console.read_line(most.into())?))),
+            [READ, most] => {
+                let line = self.services.console.poll_line(most.into())?;
+                return Ok(Some(line.map_or(vec![NO_INPUT_YET], |line| text(&line))));
+            }
             [FIND_CLASS, ref rest @ ..] => return complete_text(rest).map(|name| self.find_class(name)).transpose(),
             [CALL, ref rest @ ..] => return complete_text(rest).map(|request| self.call(request)).transpose(),
             [EXIT | SNAPSHOT | WRITE | READ, ..] => return Ok(None),
@@ -154,8 +166,8 @@ impl<'a> Mailbox<'a> {
 }
 
 impl Host for Mailbox<'_> {
-    fn read(&mut self, register: u32, _: Moment) -> u32 {
-        if register == DATA { self.reply.next().unwrap_or(0) } else { 0 }
+    fn read(&mut self, register: u32, at: Moment) -> u32 {
+        if register == DATA { self.reply.next().unwrap_or(0) } else { self.gpio.read(register, at.cycle) }
     }
 
     fn write(&mut self, register: u32, value: u32, at: Moment) -> ControlFlow<()> {
@@ -163,6 +175,13 @@ impl Host for Mailbox<'_> {
             let logged = self.phases.enter(value, at).map(|pause| self.services.log_collection(pause));
             if let Some(Err(error)) = logged {
                 self.stop = Some(Stop::Failure(error));
+            }
+        } else if register != DATA {
+            let line = self.gpio.write(register, value, at.cycle);
+            match line.map_or(Ok(true), |line| self.services.console.print(2, line.as_bytes())) {
+                Ok(true) => {}
+                Ok(false) => self.stop = Some(Stop::Exit(BROKEN_PIPE)),
+                Err(error) => self.stop = Some(Stop::Failure(error)),
             }
         } else {
             self.request.push(value);
@@ -177,5 +196,9 @@ impl Host for Mailbox<'_> {
         } else {
             ControlFlow::Continue(())
         }
+    }
+
+    fn wake_cycle(&self) -> u64 {
+        self.gpio.wake_cycle()
     }
 }

@@ -1,6 +1,6 @@
 //! A Java program, given as the `java` command takes it.
 
-use crate::{UsageError, source};
+use crate::{InputChange, UsageError, source};
 use anyhow::{Result, bail};
 use cezve_classfile::jar::Jar;
 use cezve_classfile::jdk::Jdk;
@@ -33,6 +33,10 @@ pub struct Program {
     pub verbose_classes: bool,
     /// Report each collection there.
     pub verbose_gc: bool,
+    /// What happens to the buttons and pins.
+    pub inputs: Vec<InputChange>,
+    /// Show each change of the LEDs and pins, on standard error.
+    pub shows_outputs: bool,
 }
 
 /// The size in an option such as `-Xmx16m`. No machine has more than an int holds, so that is the most.

@@ -1,18 +1,22 @@
 //! The `reference` engine: the software JVM, on the same class store and console as the chip.
 
 use crate::console::BROKEN_PIPE;
+use crate::gpio::Gpio;
 use crate::services::Services;
 use crate::zygote::Firmware;
 use crate::{Console, Ending, Program};
 use anyhow::{Result, bail};
 use cezve_classfile::StoredClass;
 use cezve_classfile::jdk::Jdk;
+use cezve_cpu::mailbox::CYCLES_LOW;
 use cezve_firmware::Sources;
 use cezve_reference::{Environment, Halt, Intervention, Options, Reading, Totals, View};
 use std::cell::RefCell;
 
 const DEFAULT_HEAP_BYTES: u32 = 256 << 20;
 const DEFAULT_STACK_BYTES: u32 = 1 << 20;
+/// Its clock counts nanoseconds.
+const CLOCK_MHZ: u32 = 1000;
 const TIME_SLICE_BYTECODES: u64 = 20_000;
 
 /// Follows the reference VM, and steers it where JVMs may differ. `Err` stops it.
@@ -27,6 +31,7 @@ pub(crate) trait Follower {
 
 struct Host<'a, 'b> {
     services: Services<'a>,
+    gpio: Gpio,
     follower: Option<&'b mut dyn Follower>,
     failure: Option<anyhow::Error>,
 }
@@ -59,6 +64,23 @@ impl Environment for Host<'_, '_> {
     fn collected(&mut self, bytes: [usize; 2]) -> Result<(), Halt> {
         let [before, after] = bytes.map(|bytes| bytes >> 10);
         self.services.log_collection(format_args!("major {before}K->{after}K")).map_err(|error| self.fail(error))
+    }
+
+    fn read_device(&mut self, register: i32, now: i64) -> i64 {
+        match register as u32 {
+            0 => CLOCK_MHZ.into(),
+            CYCLES_LOW => now,
+            register => (self.gpio.read(register, now as u64) as i32).into(),
+        }
+    }
+
+    fn write_device(&mut self, register: i32, value: i32, now: i64) -> Result<(), Halt> {
+        let line = self.gpio.write(register as u32, value as u32, now as u64);
+        line.map_or(Ok(()), |line| self.write(2, line.as_bytes()))
+    }
+
+    fn until_edges(&mut self, edges: i32, now: i64) -> i64 {
+        self.gpio.cycle_of(edges as u32).saturating_sub(now as u64).try_into().unwrap_or(i64::MAX)
     }
 
     fn before_instruction(&mut self, view: &View) -> Result<Option<Intervention>, Halt> {
@@ -103,7 +125,8 @@ pub(crate) fn run_followed(
         time_slice: follower.is_none().then_some(TIME_SLICE_BYTECODES),
         substitutes: library.substitutes.clone(),
     };
-    let mut host = Host { services: Services::new(jdk, &library, program, console)?, follower, failure: None };
+    let gpio = Gpio::new(&program.inputs, CLOCK_MHZ, program.shows_outputs);
+    let mut host = Host { services: Services::new(jdk, &library, program, console)?, gpio, follower, failure: None };
     host.follower.iter_mut().try_for_each(|follower| follower.start(&mut host.services))?;
     let host = RefCell::new(host);
     let outcome = cezve_reference::run(&options, &host);

@@ -31,6 +31,17 @@ impl Host for CollectionStops<'_, '_> {
             ControlFlow::Break(())
         }
     }
+
+    fn wake_cycle(&self) -> u64 {
+        self.0.wake_cycle()
+    }
+}
+
+pub fn check_stack(machine: &Machine, program: &Program) -> Result<()> {
+    let most = machine.config.memory_bytes() / 2;
+    let too_large = format!("-Xss is more than half of the machine's memory. Give at most -Xss{}m", most >> 20);
+    ensure!(program.stack_bytes.is_none_or(|bytes| bytes <= most), UsageError(too_large));
+    Ok(())
 }
 
 pub struct Run<'a, E: Engine + ?Sized = dyn Engine> {
@@ -57,9 +68,7 @@ impl<'a> Run<'a> {
 impl<'a, E: Engine + ?Sized> Run<'a, E> {
     /// The same for an engine that can do more.
     pub(crate) fn with(machine: &'a Machine, engine: Box<E>, program: &'a Program, console: Console) -> Result<Self> {
-        let most = machine.config.memory_bytes() / 2;
-        let too_large = format!("-Xss is more than half of the machine's memory. Give at most -Xss{}m", most >> 20);
-        ensure!(program.stack_bytes.is_none_or(|bytes| bytes <= most), UsageError(too_large));
+        check_stack(machine, program)?;
         let mailbox = Mailbox::of(machine, program, console)?;
         Ok(Run { machine, engine, mailbox, status: None, stops_at_collections: false, baseline: Default::default() })
     }

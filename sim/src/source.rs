@@ -1,6 +1,7 @@
 //! Compiles a source file with the JDK's javac, and finds its main class as `java Main.java` does.
 
 use crate::Program;
+use crate::export::write_api;
 use anyhow::{Context, Result};
 use cezve_classfile::ClassFile;
 use cezve_classfile::class_path::expand_wildcards;
@@ -47,8 +48,10 @@ fn required_name<T>(compiled: &Result<T, CompileError>) -> Option<String> {
 pub fn compile(file: &Path, program: &mut Program, jdk: &Jdk) -> Result<()> {
     let text = std::fs::read(file).with_context(|| format!("can't read {}", file.display()))?;
     let root = source_root(&std::path::absolute(file)?, &String::from_utf8_lossy(&text));
-    let class_path =
-        std::env::join_paths(expand_wildcards(&program.class_path).iter().map(|path| Path::new(".").join(path)))?;
+    let api = tempfile::tempdir()?;
+    write_api(api.path(), jdk)?;
+    let entries = expand_wildcards(&program.class_path).into_iter().map(|path| Path::new(".").join(path));
+    let class_path = std::env::join_paths([api.path().into()].into_iter().chain(entries))?;
     let javac = |file: &Path| {
         // A name that starts with @ would be taken for a file of options.
         let argument = if file.to_string_lossy().starts_with('@') { Path::new(".").join(file) } else { file.into() };

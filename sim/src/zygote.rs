@@ -41,7 +41,7 @@ impl<'a> Firmware<'a> {
         Entry::new(kind, [self.compiled.path.file_name().unwrap_or_default().as_encoded_bytes(), key.as_bytes()])
     }
 
-    fn class_files(&self) -> Result<Vec<Vec<u8>>> {
+    pub fn class_files(&self) -> Result<Vec<Vec<u8>>> {
         let compile = || Ok(pack(self.sources.compile(self.jdk, &[])?.iter().map(Vec::as_slice)));
         Ok(unpack(&self.compiled.get_or_make(None, compile)?))
     }
@@ -64,7 +64,7 @@ impl<'a> Firmware<'a> {
         let mut model = Model::new(config, &[image]);
         let (program, errors) = (Program::default(), Captured::default());
         let console = Console { errors: Box::new(errors.clone()), ..Console::silent() };
-        let mut mailbox = Mailbox::new(Services::new(jdk, &library, &program, console)?, &program);
+        let mut mailbox = Mailbox::new(Services::new(jdk, &library, &program, console)?, &program, config.clock_mhz);
         model.run(&mut mailbox, MAX_BOOT_CYCLES, None);
         let memory = model.memory();
         match mailbox.stop {

@@ -5,7 +5,7 @@ use crate::config::Config;
 use crate::engine::{Event, Host, Moment, Transfer};
 use crate::layout::{LINE_BYTES, LINE_WORDS};
 use crate::mailbox::{ALARM, ALARM_BITS, CYCLES_HIGH, CYCLES_LOW, REGISTER_MASK};
-use crate::sdram::{BEATS_PER_WORD, BURST_BEATS, SdramTiming};
+use crate::sdram::SdramTiming;
 use crate::timing::DEVICE_DELAY;
 
 /// A cycle that no run reaches, and that can still be added to.
@@ -38,8 +38,8 @@ impl Sdram {
         let first_beat = request.max(self.idle_from) + u64::from(timing.activate);
         let (delay, recovery) =
             if is_write { (0, timing.write_recovery) } else { (timing.read_delay, timing.read_recovery) };
-        self.idle_from = first_beat + u64::from(BURST_BEATS - 1 + recovery);
-        first_beat + u64::from(BEATS_PER_WORD - 1 + delay)
+        self.idle_from = first_beat + u64::from(timing.burst_beats() - 1 + recovery);
+        first_beat + u64::from(timing.beats_per_word - 1 + delay)
     }
 }
 
@@ -47,7 +47,8 @@ impl State {
     /// Moves a line, and returns the cycle of its last acknowledgement.
     pub(super) fn burst(&mut self, request: u64, line: u32, is_write: bool) -> u64 {
         let first = self.sdram.schedule(request, is_write);
-        let cycle_of = |word: u32| first + u64::from(word * BEATS_PER_WORD);
+        let beats_per_word = self.sdram.timing.beats_per_word;
+        let cycle_of = |word: u32| first + u64::from(word * beats_per_word);
         if self.observed {
             for word in 0..LINE_WORDS {
                 let address = line * LINE_BYTES + 4 * word;
@@ -67,8 +68,7 @@ impl State {
             (CYCLES_LOW | CYCLES_HIGH, Some(ignored)) => ignored,
             (ALARM, Some(value)) => {
                 let delay = u64::from(value % (1 << ALARM_BITS));
-                self.alarm = if delay == 0 { NEVER } else { cycle + 1 + delay };
-                self.calm_until = 0;
+                self.countdown_end = if delay == 0 { NEVER } else { cycle + 1 + delay };
                 value
             }
             (CYCLES_LOW | ALARM, None) => cycle as u32,
@@ -81,6 +81,12 @@ impl State {
                 value
             }
         };
+        if write.is_some() {
+            let alarm = self.countdown_end.min(host.wake_cycle());
+            if alarm != self.alarm {
+                (self.alarm, self.calm_until) = (alarm, 0);
+            }
+        }
         if self.observed {
             self.events.push(Event::Transfer(Transfer { cycle, address, value, is_write: write.is_some() }));
         }

@@ -73,6 +73,8 @@ struct State {
     until: u64,
     /// The first cycle in which the alarm rings.
     alarm: u64,
+    /// The same, were no device to wake the chip.
+    countdown_end: u64,
     /// Until this cycle, the run goes on and no group is interrupted.
     calm_until: u64,
     events: Vec<Event>,
@@ -133,6 +135,7 @@ impl Model {
             mode_since: 0,
             until: 0,
             alarm: bus::NEVER,
+            countdown_end: bus::NEVER,
             calm_until: 0,
             events: Vec::new(),
             observed: false,

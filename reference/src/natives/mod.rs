@@ -2,6 +2,7 @@
 
 mod arrays;
 mod classes;
+mod devices;
 mod objects;
 mod support;
 mod system;
@@ -45,6 +46,7 @@ impl Vm<'_> {
             "System" if name == "arraycopy" => self.array_native(name, arguments)?,
             "Object" if name.starts_with("notify") => self.thread_native(name, arguments)?,
             "Thread" | "Unsafe" => self.thread_native(name, arguments)?,
+            "Vm" if name.ends_with("Device") || name == "awaitEdges" => self.device_native(name, arguments)?,
             "Vm" => match self.support_native(name, arguments)? {
                 None => self.thread_native(name, arguments)?,
                 known => known,

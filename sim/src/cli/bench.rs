@@ -47,6 +47,7 @@ impl Options {
         for (flag, value) in [("--config", &self.machine.config), ("--firmware", &self.machine.firmware)] {
             command.extend(value.iter().flat_map(|value| [Path::new(flag), value]));
         }
+        command.extend(self.machine.board.iter().flat_map(|board| ["--board", board.name].map(Path::new)));
         let [ours, java] = measure_start_up(&machine, &command)?.map(|time| time.as_secs_f64() * 1e3);
         println!(
             "Hello from a class file: {ours:.1} ms, against {java:.1} ms for java: {:.2} times as long.",

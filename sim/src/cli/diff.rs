@@ -1,6 +1,6 @@
 //! `cezve diff`.
 
-use super::{Engine, MachineOptions, RunOptions, status_of};
+use super::{Engine, InputOptions, MachineOptions, RunOptions, status_of};
 use anyhow::{Result, bail};
 use cezve::diff::{Comparison, Pair, compare};
 use cezve::{Console, Ending, UsageError};
@@ -14,6 +14,8 @@ pub struct Options {
     engines: Vec<Engine>,
     #[command(flatten)]
     machine: MachineOptions,
+    #[command(flatten)]
+    inputs: InputOptions,
     #[command(flatten)]
     run: RunOptions,
 }
@@ -29,7 +31,8 @@ pub fn pair_of(engines: &[Engine]) -> Result<Pair> {
 impl Options {
     pub fn execute(self) -> Result<u8> {
         let (pair, machine) = (pair_of(&self.engines)?, self.machine.machine()?);
-        let (program, max_cycles) = (self.run.program(&machine.jdk)?, self.run.max_cycles);
+        let (mut program, max_cycles) = (self.run.program(&machine.jdk)?, self.run.max_cycles);
+        program.inputs = self.inputs.changes();
         match compare(&machine, pair, &program, Console::standard(), max_cycles, &mut Default::default())? {
             Comparison::Agreed(summary, ending) => {
                 eprintln!("cezve: {summary}");

@@ -1,5 +1,6 @@
 //! The command line. Each subcommand returns the exit status.
 
+mod api;
 mod bench;
 mod diff;
 mod disassemble;
@@ -7,10 +8,14 @@ mod fuzz;
 mod interrupt;
 mod observe;
 mod run;
+mod simulate;
+mod synth;
+mod upload;
 mod verilog;
 
 use anyhow::Result;
-use cezve::{Config, Ending, EngineKind, Machine, Program, read_config};
+use cezve::fpga::{Board, Target, find_board};
+use cezve::{Config, Ending, EngineKind, InputChange, Machine, Program, read_config};
 use cezve_classfile::jdk::Jdk;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
@@ -35,6 +40,14 @@ enum Command {
     Fuzz(fuzz::Options),
     /// Write the Verilog and, for a program, a testbench that runs it
     Verilog(verilog::Options),
+    /// Make a board's bitstream and, for a program, the flash image that runs it
+    Synth(synth::Options),
+    /// Run a program on a board, over its serial port
+    Upload(upload::Options),
+    /// Simulate a board down to its pins, from power-on
+    Simulate(simulate::Options),
+    /// Write the classes of cezve.io, for compiling with other tools
+    Api(api::Options),
     /// Measure cycles per bytecode, simulation speed and start-up
     Bench(bench::Options),
     /// List a class's bytecodes, with each one's tier, cycles and folds
@@ -48,6 +61,10 @@ impl Cli {
             Command::Diff(options) => options.execute(),
             Command::Fuzz(options) => options.execute(),
             Command::Verilog(options) => options.execute(),
+            Command::Synth(options) => options.execute(),
+            Command::Upload(options) => options.execute(),
+            Command::Simulate(options) => options.execute(),
+            Command::Api(options) => options.execute(),
             Command::Bench(options) => options.execute(),
             Command::Disassemble(options) => options.execute(),
         }
@@ -76,6 +93,9 @@ impl Engine {
 
 #[derive(Args)]
 struct MachineOptions {
+    /// The machine of this board: ulx3s, ulx3s-45f, colorlight-i5 or tangnano20k
+    #[arg(long, value_name = "NAME", value_parser = find_board)]
+    board: Option<&'static Board>,
     /// The machine's caches, folding, clock and memory, in TOML
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -86,7 +106,13 @@ struct MachineOptions {
 
 impl MachineOptions {
     fn config(&self) -> Result<Config> {
-        Ok(self.config.as_deref().map(read_config).transpose()?.unwrap_or_default())
+        let defaults = self.board.map(Board::config).unwrap_or_default();
+        let config = self.config.as_deref().map(|path| read_config(path, &defaults)).transpose()?.unwrap_or(defaults);
+        self.board.map_or(Ok(config.clone()), |board| Ok(Target::new(board, config)?.config))
+    }
+
+    fn target(&self) -> Result<Option<Target>> {
+        self.board.map(|board| Ok(Target { board, config: self.config()? })).transpose()
     }
 
     fn machine(&self) -> Result<Machine> {
@@ -105,18 +131,42 @@ struct RunOptions {
     /// Let the program read and write files in this folder and below; may be repeated
     #[arg(long = "dir", value_name = "PATH")]
     granted: Vec<PathBuf>,
+    #[command(flatten)]
+    program: ProgramOptions,
+}
+
+impl RunOptions {
+    fn program(&self, jdk: &Jdk) -> Result<Program> {
+        Ok(Program { gc_stress: self.gc_stress, granted: self.granted.clone(), ..self.program.program(jdk)? })
+    }
+}
+
+#[derive(Args)]
+struct ProgramOptions {
     /// As for java: [-cp PATH] [-Xmx16m] [-Xss64k] [-Dk=v] [-ea] [-verbose:class|gc] (Main | Main.java | -jar app.jar) [ARGS...]
     #[arg(value_name = "PROGRAM", trailing_var_arg = true, allow_hyphen_values = true)]
     words: Vec<String>,
 }
 
-impl RunOptions {
+impl ProgramOptions {
     fn program(&self, jdk: &Jdk) -> Result<Program> {
-        Ok(Program {
-            gc_stress: self.gc_stress,
-            granted: self.granted.clone(),
-            ..Program::from_arguments(&self.words, jdk)?
-        })
+        Program::from_arguments(&self.words, jdk)
+    }
+}
+
+#[derive(Args)]
+struct InputOptions {
+    /// Press a button at a simulated time, for 100 ms or as in 0@1.5s+20ms; may be repeated
+    #[arg(long, value_name = "BUTTON@TIME", value_parser = InputChange::press)]
+    press: Vec<[InputChange; 2]>,
+    /// Drive a pin to 0 or 1 from a simulated time on, as in 3=0@20ms; may be repeated
+    #[arg(long, value_name = "PIN=LEVEL@TIME", value_parser = InputChange::pin)]
+    pin: Vec<InputChange>,
+}
+
+impl InputOptions {
+    fn changes(&self) -> Vec<InputChange> {
+        [self.press.as_flattened(), &self.pin].concat()
     }
 }
 

@@ -1,10 +1,11 @@
 //! `cezve run`.
 
 use super::observe::ObserverOptions;
-use super::{Engine, MachineOptions, RunOptions, interrupt, status_of};
+use super::{Engine, InputOptions, MachineOptions, RunOptions, interrupt, status_of};
 use anyhow::{Result, bail, ensure};
 use cezve::observe::{Observers, Report, check_writable, write};
 use cezve::{Console, EngineKind, Machine, Program, Run, UsageError, find_jdk, reference};
+use cezve_classfile::jdk::Jdk;
 use serde::Serialize;
 use serde_json::json;
 use std::io::BufReader;
@@ -21,12 +22,18 @@ pub struct Options {
     #[command(flatten)]
     machine: MachineOptions,
     #[command(flatten)]
+    inputs: InputOptions,
+    #[command(flatten)]
     run: RunOptions,
     #[command(flatten)]
     observers: ObserverOptions,
 }
 
 impl Options {
+    fn program(&self, jdk: &Jdk) -> Result<Program> {
+        Ok(Program { inputs: self.inputs.changes(), shows_outputs: true, ..self.run.program(jdk)? })
+    }
+
     fn write_stats(&self, stats: impl Serialize) -> Result<()> {
         let text = serde_json::to_string_pretty(&stats)? + "\n";
         self.stats.iter().try_for_each(|path| write(path, &text))
@@ -57,7 +64,7 @@ impl Options {
 
     fn on_chip(&self, engine: EngineKind) -> Result<u8> {
         let machine = self.machine.machine()?;
-        let program = self.run.program(&machine.jdk)?;
+        let program = self.program(&machine.jdk)?;
         if self.stats.is_some() || self.observers.has_files() {
             return self.observed(&machine, engine, &program);
         }
@@ -71,7 +78,7 @@ impl Options {
         // It has no use for a configuration, but a bad one is an error with every engine.
         self.machine.config()?;
         let jdk = find_jdk()?;
-        let program = self.run.program(&jdk)?;
+        let program = self.program(&jdk)?;
         check_writable(&self.stats)?;
         let (ending, totals) = reference::run(&jdk, &program, Console::standard(), self.run.max_cycles)?;
         let gc = json!({ "minor": 0, "major": totals.collections });

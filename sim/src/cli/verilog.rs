@@ -2,7 +2,7 @@
 
 use super::{MachineOptions, RunOptions};
 use anyhow::{Result, bail};
-use cezve::export::{write_design, write_testbench};
+use cezve::export::{write_core, write_design, write_testbench};
 use cezve::{Captured, Console, Ending};
 use std::path::PathBuf;
 
@@ -14,6 +14,9 @@ pub struct Options {
     /// The folder to write
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Write the core alone, with its Wishbone port, and a FuseSoC core file
+    #[arg(long, conflicts_with = "words")]
+    core: bool,
     #[command(flatten)]
     machine: MachineOptions,
     #[command(flatten)]
@@ -23,7 +26,17 @@ pub struct Options {
 impl Options {
     pub fn execute(self) -> Result<u8> {
         let folder = self.output.display();
-        if self.run.words.is_empty() {
+        if self.core {
+            write_core(&self.output, &self.machine.config()?)?;
+            eprintln!("cezve: wrote cezve_core.v and cezve.core in {folder}");
+            return Ok(0);
+        }
+        if self.run.program.words.is_empty() {
+            if let Some(target) = self.machine.target()? {
+                target.write_design(&self.output, self.machine.firmware.as_deref())?;
+                eprintln!("cezve: wrote cezve.v and {} in {folder}", target.board.constraints().0);
+                return Ok(0);
+            }
             write_design(&self.output, &self.machine.config()?)?;
             eprintln!("cezve: wrote cezve.v in {folder}");
             return Ok(0);

@@ -28,7 +28,7 @@ enum Watch {
     Switch,
 }
 
-const WATCHES: [(&str, Watch); 14] = [
+const WATCHES: [(&str, Watch); 15] = [
     ("@IdentityHash", Watch::Reading(Reading::IdentityHash)),
     ("@NanoTime", Watch::Reading(Reading::NanoTime)),
     ("@CurrentTimeMillis", Watch::Reading(Reading::CurrentTimeMillis)),
@@ -38,6 +38,7 @@ const WATCHES: [(&str, Watch); 14] = [
     ("@Referent", Watch::Reading(Reading::ClearedReference)),
     ("@TakeCleared", Watch::Reading(Reading::QueuedReference)),
     ("@HasCleared", Watch::Reading(Reading::HasCleared)),
+    ("@Device", Watch::Reading(Reading::Device)),
     ("@Switch", Watch::Switch),
     ("@StackExhausted", Watch::Exhaustion(Exhaustion::Stack)),
     ("@HeapExhausted", Watch::Exhaustion(Exhaustion::Heap)),

@@ -1,12 +1,17 @@
 //! Writes the Verilog, and a testbench that runs a program with no Rust and no JDK.
 
+use crate::gpio::IDLE_INPUTS;
 use crate::host::{Mailbox, class_reply, text};
 use crate::rtl::board_verilog;
+use crate::zygote::Firmware;
 use crate::{Config, Console, Ending, EngineKind, Machine, Program, Run};
 use anyhow::{Context, Result};
+use cezve_classfile::jdk::Jdk;
 use cezve_classfile::{ClassFile, Constant, decode_name};
+use cezve_cpu::devices::{DRIVEN, EDGES, FIRST_PIN, INPUTS, OUTPUTS};
 use cezve_cpu::engine::Segment;
 use cezve_cpu::mailbox::{CALL, DATA, EXIT, FIND_CLASS, LAUNCH, READ, WRITE};
+use cezve_firmware::{API, Sources};
 use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::path::Path;
@@ -20,16 +25,29 @@ pub struct Trial {
     pub cycles: u64,
 }
 
-fn write(folder: &Path, name: &str, text: &str) -> Result<()> {
+pub(crate) fn write(folder: &Path, name: &str, text: impl AsRef<[u8]>) -> Result<()> {
     let path = folder.join(name);
-    fs::create_dir_all(folder)
+    fs::create_dir_all(path.parent().unwrap_or(folder))
         .and_then(|()| fs::write(&path, text))
         .with_context(|| format!("can't write {}", path.display()))
 }
 
 /// Writes `cezve.v`.
 pub fn write_design(folder: &Path, config: &Config) -> Result<()> {
-    write(folder, "cezve.v", &cezve_hdl::machine_verilog(config))
+    write(folder, "cezve.v", cezve_hdl::machine_verilog(config))
+}
+
+/// Writes `cezve_core.v`, and `cezve.core` for FuseSoC.
+pub fn write_core(folder: &Path, config: &Config) -> Result<()> {
+    write(folder, "cezve_core.v", cezve_hdl::core_verilog(config))?;
+    write(folder, "cezve.core", include_str!("cezve.core").replace("`VERSION", env!("CARGO_PKG_VERSION")))
+}
+
+/// Writes the class files of `cezve.io`, to compile against.
+pub fn write_api(folder: &Path, jdk: &Jdk) -> Result<()> {
+    let classes = Firmware::new(&Sources::embedded(), jdk)?.library()?.classes;
+    let mut api = classes.iter().filter(|class| class.0.starts_with(API));
+    api.try_for_each(|(name, bytes)| write(folder, &format!("{name}.class"), bytes))
 }
 
 /// In words of 64 bits. The simulated chip reads zero where nothing was written, so runs of zeros are left out.
@@ -49,7 +67,7 @@ fn memory_hex(image: &[Segment]) -> String {
     hex
 }
 
-fn referenced_classes(class_file: &[u8]) -> Vec<Vec<u8>> {
+pub(crate) fn referenced_classes(class_file: &[u8]) -> Vec<Vec<u8>> {
     // A damaged class is the chip's to refuse.
     let Ok(class) = ClassFile::parse(class_file) else { return Vec::new() };
     let names = class.constants.iter().filter_map(|constant| match constant {
@@ -101,6 +119,12 @@ pub fn write_testbench(
     let constants = [
         ("STORE_WORDS", words.len() as u32),
         ("DATA", DATA),
+        ("INPUTS", INPUTS),
+        ("OUTPUTS", OUTPUTS),
+        ("DRIVEN", DRIVEN),
+        ("EDGES", EDGES),
+        ("FIRST_PIN", FIRST_PIN),
+        ("IDLE_INPUTS", IDLE_INPUTS),
         ("EXIT", EXIT),
         ("WRITE", WRITE),
         ("READ", READ),
@@ -110,8 +134,8 @@ pub fn write_testbench(
     ];
     let constants = constants.map(|(name, value)| format!("  localparam {name} = 32'h{value:x};")).join("\n");
     let testbench = include_str!("testbench.v").replace("`CONSTANTS", &constants);
-    write(folder, "testbench.v", &format!("{testbench}\n{}", board_verilog(&machine.config)))?;
-    write(folder, "memory.hex", &memory_hex(&machine.zygote))?;
-    write(folder, "store.hex", &words.iter().map(|word| format!("{word:08x}\n")).collect::<String>())?;
+    write(folder, "testbench.v", format!("{testbench}\n{}", board_verilog(&machine.config)))?;
+    write(folder, "memory.hex", memory_hex(&machine.zygote))?;
+    write(folder, "store.hex", words.iter().map(|word| format!("{word:08x}\n")).collect::<String>())?;
     Ok(Some(trial))
 }

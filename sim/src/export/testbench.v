@@ -15,12 +15,14 @@ module testbench;
   reg [31:0] store [0:STORE_WORDS + SCRATCH_WORDS - 1];
   reg clock = 0, reset = 1, running = 1, exiting = 0, at_line_start = 1;
   reg [31:0] reply = 0;
+  // Nothing is connected to the pins, so one rises only when it is let go.
+  reg [31:0] outputs = 0, driven = 0, edges = 0;
   wire request, writes, retires;
   wire [31:0] register, data;
   wire [63:0] cycle;
 
   board board (
-    .clock(clock), .reset(reset), .cycle(cycle), .trace_retires(retires),
+    .clock(clock), .reset(reset), .wake(1'b0), .cycle(cycle), .trace_retires(retires),
     .mailbox_request(request), .mailbox_writes(writes), .mailbox_register(register), .mailbox_data(data),
     .mailbox_reply(reply),
     .trace_activity(), .trace_pc(), .trace_routine(), .trace_folded(), .trace_fault(), .trace_sp(), .trace_writes(),
@@ -109,6 +111,20 @@ module testbench;
     end
   endtask
 
+  task serve_pins;
+    begin
+      reply = 0;
+      if (register == INPUTS) reply = IDLE_INPUTS & ~((driven & ~outputs) << FIRST_PIN);
+      else if (register == EDGES && !writes) reply = edges;
+      else if (register == EDGES) edges = edges & ~data;
+      else if (register == OUTPUTS) outputs = data;
+      else if (register == DRIVEN) begin
+        edges = edges | (driven & ~data & ~outputs) << FIRST_PIN;
+        driven = data;
+      end
+    end
+  endtask
+
   initial begin
     $readmemh("memory.hex", board.sdram.words);
     $readmemh("store.hex", store, 0, STORE_WORDS - 1);
@@ -117,7 +133,8 @@ module testbench;
       #1 clock = 0;
       reset = 0;
       running = !(exiting && retires);
-      if (request && register == DATA) begin
+      if (request && register != DATA) serve_pins;
+      else if (request) begin
         if (writes) receive;
         else begin
           reply = store[replying];

@@ -2,6 +2,7 @@
 module board (
   input wire clock,
   input wire reset,
+  input wire wake,
   output wire mailbox_request,
   output wire mailbox_writes,
   output wire [31:0] mailbox_register,
@@ -32,7 +33,7 @@ module board (
   wire [2:0] command;
   wire [1:0] bank;
   wire [12:0] address;
-  wire [15:0] to_sdram, from_sdram;
+  wire [31:0] to_sdram, from_sdram;
   wire drives, strobe;
   reg acknowledge = 0;
   reg [31:0] reply = 0;
@@ -43,13 +44,13 @@ module board (
     reply <= mailbox_reply;
   end
 
-  sdram_chip #(.COLUMN_BITS(`COLUMN_BITS), .MEGABYTES(`MEGABYTES)) sdram (
+  sdram_chip #(.COLUMN_BITS(`COLUMN_BITS), .DATA_BITS(`DATA_BITS), .MEGABYTES(`MEGABYTES)) sdram (
     .clock(clock), .command(command), .bank(bank), .address(address),
-    .data_in(drives ? to_sdram : 16'd0), .data_out(from_sdram)
+    .data_in(drives ? to_sdram : 32'd0), .data_out(from_sdram)
   );
 
   cezve chip (
-    .clock(clock), .reset(reset),
+    .clock(clock), .reset(reset), .wake(wake),
     .sdram_command(command), .sdram_bank(bank), .sdram_address(address),
     .sdram_data(to_sdram), .sdram_drives(drives), .sdram_data_in(from_sdram),
     .mailbox_cyc(), .mailbox_stb(strobe), .mailbox_we(mailbox_writes), .mailbox_adr(mailbox_register),

@@ -19,8 +19,6 @@ const OPTIONS: &[&str] = &[
     "--build",
     "-j",
     "0",
-    "--top-module",
-    "board",
     "-o",
     "engine.so",
     "-O3",
@@ -44,6 +42,7 @@ const DUMP_OPTIONS: &[&str] = &["--trace", "--trace-underscore", "--no-trace-par
 pub fn board_verilog(config: &Config) -> String {
     let board = include_str!("board.v")
         .replace("`COLUMN_BITS", &cezve_hdl::sdram::column_bits(config).to_string())
+        .replace("`DATA_BITS", &config.memory.data_bits.to_string())
         .replace("`MEGABYTES", &config.memory.megabytes.to_string());
     format!("{board}\n{}", include_str!("sdram_chip.v"))
 }
@@ -75,7 +74,16 @@ fn compile(files: &[(&str, String)], options: &[&str]) -> Result<Vec<u8>> {
     fs::read(folder.path().join("obj_dir/engine.so")).context("Verilator left no library")
 }
 
-/// The library's path. The checksum at the end of the cache's entry doesn't disturb the loader.
+/// A library's path. The checksum at the end of the cache's entry doesn't disturb the loader.
+pub fn verilated(files: &[(&str, String)], options: &[&str], progress: &'static str) -> Result<PathBuf> {
+    let options = [OPTIONS, options].concat();
+    let key = files.iter().map(|file| file.1.as_str()).chain(options.iter().copied()).chain([std::env::consts::ARCH]);
+    let entry = Entry::new("rtl", key.map(str::as_bytes))?;
+    entry.get_or_make(Some(progress), || compile(files, &options))?;
+    Ok(entry.path)
+}
+
+/// The path of the `rtl` engine's library.
 pub fn library(config: &Config, dumps: bool) -> Result<PathBuf> {
     let constants = [
         ("FIRMWARE_BIT", FIRMWARE_BIT),
@@ -87,15 +95,12 @@ pub fn library(config: &Config, dumps: bool) -> Result<PathBuf> {
         ("TIME_PER_CYCLE", TIME_PER_CYCLE as u32),
     ];
     let harness = constants.map(|(name, value)| format!("#define {name} {value}\n")).concat() + HARNESS;
-    let options = [OPTIONS, if dumps { DUMP_OPTIONS } else { &[] }].concat();
+    let options = [&["--top-module", "board"][..], if dumps { DUMP_OPTIONS } else { &[] }].concat();
     let files =
         [("cezve.v", cezve_hdl::machine_verilog(config)), ("board.v", board_verilog(config)), ("harness.cpp", harness)];
-    let key = files.iter().map(|file| file.1.as_str()).chain(options.iter().copied()).chain([std::env::consts::ARCH]);
-    let entry = Entry::new("rtl", key.map(str::as_bytes))?;
     let progress = match dumps {
         true => "compiling the Verilog with Verilator for waveforms, once for this configuration",
         false => "compiling the Verilog with Verilator, once for this configuration",
     };
-    entry.get_or_make(Some(progress), || compile(&files, &options))?;
-    Ok(entry.path)
+    verilated(&files, &options, progress)
 }

@@ -23,6 +23,8 @@ struct Sample {
 
 struct Totals {
     uint64_t cycle, program_cycles;
+    // From this cycle on, a device makes the alarm ring.
+    uint64_t wake_cycle = UINT64_MAX;
     // By activity: its cycles, and how often it began.
     uint64_t cycles[16], episodes[16];
     // By whether it is firmware, routine, whether it is folded, and fault.
@@ -70,8 +72,8 @@ struct Mirror {
 
 struct Callbacks {
     void* context;
-    // Returns whether to stop.
-    bool (*access)(void* context, const Totals*, uint32_t address, bool writes, uint32_t* data);
+    // Returns whether to stop. It sets the totals' `wake_cycle`.
+    bool (*access)(void* context, Totals*, uint32_t address, bool writes, uint32_t* data);
     // Null when nobody observes each cycle.
     void (*observe)(void* context, const Sample*);
     // Null unless it is to be kept.
@@ -139,6 +141,7 @@ Harness* cezve_create() {
     Harness* harness = new Harness;
     harness->dump.attach(harness->board);
     harness->board.reset = 1;
+    harness->board.wake = 0;
     set_clock(harness->board, 0);
     set_clock(harness->board, 1);
     harness->board.reset = 0;
@@ -190,6 +193,7 @@ void cezve_run(Harness* harness, uint64_t until, const Callbacks* callbacks) {
             is_firmware = board.trace_pc & FIRMWARE_BIT;
             totals.retirements[is_firmware][board.trace_routine][board.trace_folded][board.trace_fault]++;
         }
+        board.wake = totals.cycle >= totals.wake_cycle;
         set_clock(board, 0);
         harness->dump.record(callbacks, totals.cycle - 1, true);
         set_clock(board, 1);

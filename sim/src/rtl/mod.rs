@@ -4,7 +4,7 @@ mod build;
 mod dump;
 mod observable;
 
-pub use build::board_verilog;
+pub use build::{board_verilog, verilated};
 pub use dump::{DesignDump, TIME_PER_CYCLE};
 pub use observable::ObservableRtl;
 
@@ -52,6 +52,7 @@ struct Sample {
 struct Totals {
     cycle: u64,
     program_cycles: u64,
+    wake_cycle: u64,
     cycles: [u64; 16],
     episodes: [u64; 16],
     retirements: [[[[u64; 16]; 2]; 512]; 2],
@@ -60,7 +61,7 @@ struct Totals {
 #[repr(C)]
 struct Callbacks<'a, 'b> {
     context: &'a mut Listeners<'b>,
-    access: extern "C" fn(&mut Listeners, &Totals, u32, bool, &mut u32) -> bool,
+    access: extern "C" fn(&mut Listeners, &mut Totals, u32, bool, &mut u32) -> bool,
     observe: Option<extern "C" fn(&mut Listeners, &Sample)>,
     mirror: Option<&'a mut Mirror>,
     end_group: extern "C" fn(&mut Listeners, &Group, &Mirror) -> bool,
@@ -76,11 +77,19 @@ struct Listeners<'a> {
     observer: Option<&'a mut Observer>,
 }
 
-extern "C" fn access(listeners: &mut Listeners, totals: &Totals, address: u32, writes: bool, data: &mut u32) -> bool {
+extern "C" fn access(
+    listeners: &mut Listeners,
+    totals: &mut Totals,
+    address: u32,
+    writes: bool,
+    data: &mut u32,
+) -> bool {
     let at = Moment { cycle: totals.cycle, program_cycles: totals.program_cycles };
     let register = address & REGISTER_MASK;
     if writes {
-        return listeners.host.write(register, *data, at).is_break();
+        let stops = listeners.host.write(register, *data, at).is_break();
+        totals.wake_cycle = listeners.host.wake_cycle();
+        return stops;
     }
     *data = listeners.host.read(register, at);
     false

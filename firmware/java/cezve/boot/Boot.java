@@ -46,6 +46,7 @@ final class Boot {
         if (!isZygote) {
             buildZygote(record);
         }
+        Mailbox.connect();
         Mailbox.send(Protocol.LAUNCH);
         int stackBytes = Mailbox.receive();
         Stack.startOnNew(stackBytes != 0 ? stackBytes : record.memoryEnd / STACK_SHARE);

@@ -6,6 +6,8 @@ public final class Vm {
     public static final int LOADED = 0;
     public static final int IN_JDK = 1;
     public static final int ANYWHERE = 2;
+    /** No register, but what {@link #readDevice} gives the clock's speed for. */
+    public static final int MEGAHERTZ = 0;
 
     private Vm() {}
 
@@ -81,6 +83,14 @@ public final class Vm {
 
     /** Gives a Throwable the frames of another thread. */
     public static native void trace(Thread thread, Throwable into);
+
+    /** These three are for {@code cezve.io}. The cycle counter is read whole. */
+    public static native long readDevice(int register);
+
+    public static native void writeDevice(int register, int value);
+
+    /** Like {@link #sleep}, but it also ends when {@code Device.EDGES} has one of some bits. It may end early. */
+    public static native void awaitEdges(int edges, long nanoseconds);
 
     /** These two are only for embedding. From now on, the application's native methods go to {@code Natives}. */
     public static native void bindNatives();

@@ -1,26 +1,42 @@
 package cezve.machine;
 
+import cezve.board.Board;
+
 /** The chip's side of the protocol in {@code cezve_cpu::mailbox}. */
 public final class Mailbox {
+    /** One of {@code Device.VIA_}. The zygote is made with the mailbox device. */
+    public static int route;
     private static int phase;
 
     private Mailbox() {}
 
     @NoAllocation
+    public static void connect() {
+        route = Magic.loadInt(Device.ROUTE);
+        if (route != Device.VIA_MAILBOX) {
+            Board.connect();
+        }
+    }
+
+    @NoAllocation
     public static void send(int word) {
-        Magic.storeInt(Protocol.DATA, word);
+        if (route == Device.VIA_MAILBOX) {
+            Magic.storeInt(Protocol.DATA, word);
+        } else {
+            Board.send(word);
+        }
     }
 
     @NoAllocation
     public static int receive() {
-        return Magic.loadInt(Protocol.DATA);
+        return route == Device.VIA_MAILBOX ? Magic.loadInt(Protocol.DATA) : Board.receive();
     }
 
     @NoAllocation
     public static void sendText(int address, int length) {
         send(length);
         int end = address + length;
-        for (; (address & 3) == 0 && address + 4 <= end; address += 4) {
+        for (; (address & 3 | route) == 0 && address + 4 <= end; address += 4) {
             Magic.storeInt(Protocol.DATA, Magic.loadInt(address));
         }
         while (address < end) {
@@ -28,14 +44,18 @@ public final class Mailbox {
             for (int shift = 0; shift < 32 && address < end; shift += 8) {
                 word |= (Magic.loadByte(address++) & 0xff) << shift;
             }
-            Magic.storeInt(Protocol.DATA, word);
+            send(word);
         }
     }
 
     /** Receives the bytes of a text into aligned memory, up to the end of their last word. */
     @NoAllocation
     public static void receiveWords(int address, int length) {
-        for (int end = address + length; address < end; address += 4) {
+        int end = address + length;
+        for (; route != Device.VIA_MAILBOX && address < end; address += 4) {
+            Magic.storeInt(address, Board.receive());
+        }
+        for (; address < end; address += 4) {
             Magic.storeInt(address, Magic.loadInt(Protocol.DATA));
         }
     }
@@ -72,12 +92,18 @@ public final class Mailbox {
         send(Protocol.WRITE);
         send(stream);
         sendText(Magic.addressOf(bytes) + Layout.ARRAY_ELEMENTS + offset, length);
+        if (route != Device.VIA_MAILBOX) {
+            Board.flush();
+        }
     }
 
     @NoAllocation
     public static void exit(int status) {
         send(Protocol.EXIT);
         send(status);
+        if (route != Device.VIA_MAILBOX) {
+            Board.stop(status);
+        }
     }
 
     @NoAllocation

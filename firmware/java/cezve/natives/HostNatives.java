@@ -1,21 +1,53 @@
 package cezve.natives;
 
+import cezve.machine.Device;
+import cezve.machine.Magic;
 import cezve.machine.Mailbox;
 import cezve.machine.Native;
 import cezve.machine.Protocol;
 import cezve.machine.Supplies;
+import cezve.machine.Wire;
+import cezve.threads.Scheduler;
 
 /** The support library's way to the mailbox. */
 @Supplies("cezve/library/Vm")
 final class HostNatives {
+    private static final long POLL_NANOSECONDS = 10_000_000;
+    private static final long HOUR_NANOSECONDS = 3_600_000_000_000L;
+
     private HostNatives() {}
 
     @Native
     static int read(byte[] bytes, int offset, int length) {
-        Mailbox.send(Protocol.READ);
-        Mailbox.send(length);
-        int count = Mailbox.receive();
-        Mailbox.receiveBytes(bytes, offset, count);
+        if (Mailbox.route == Device.VIA_FLASH) {
+            return readUart(bytes, offset, length);
+        }
+        while (true) {
+            Mailbox.send(Protocol.READ);
+            Mailbox.send(length);
+            int count = Mailbox.receive();
+            if (count != Wire.NO_INPUT_YET) {
+                Mailbox.receiveBytes(bytes, offset, count);
+                return count;
+            }
+            Scheduler.awaitEdges(0, POLL_NANOSECONDS);
+        }
+    }
+
+    /** Other threads run until there is a byte. */
+    private static int readUart(byte[] bytes, int offset, int length) {
+        int count = 0;
+        while (count < length) {
+            Magic.storeInt(Device.EDGES, 1 << Device.RECEIVED);
+            int octet = Magic.loadInt(Device.UART_DATA);
+            if (octet >= 0) {
+                bytes[offset + count++] = (byte) octet;
+            } else if (count > 0) {
+                break;
+            } else {
+                Scheduler.awaitEdges(1 << Device.RECEIVED, HOUR_NANOSECONDS);
+            }
+        }
         return count;
     }
 

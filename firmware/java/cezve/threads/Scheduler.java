@@ -2,6 +2,7 @@ package cezve.threads;
 
 import cezve.library.threads.Deadlock;
 import cezve.linking.Initialiser;
+import cezve.machine.Device;
 import cezve.machine.Handles;
 import cezve.machine.Magic;
 import cezve.machine.Mailbox;
@@ -38,6 +39,9 @@ public final class Scheduler {
     /** By deadline. */
     private static Task sleepers;
     private static boolean isArmed;
+    /** The edges that sleepers wait for, and those that the device has been told of. */
+    private static int awaitedEdges;
+    private static int wakers;
 
     private Scheduler() {}
 
@@ -76,6 +80,9 @@ public final class Scheduler {
     static void cancelDeadline(Task task) {
         if (task.deadline != 0) {
             task.deadline = 0;
+            if (task.awaitedEdges != 0) {
+                forgetEdges(task);
+            }
             if (sleepers == task) {
                 sleepers = task.nextSleeper;
                 return;
@@ -86,6 +93,32 @@ public final class Scheduler {
             }
             before.nextSleeper = task.nextSleeper;
         }
+    }
+
+    @NoAllocation
+    private static void forgetEdges(Task task) {
+        task.awaitedEdges = 0;
+        awaitedEdges = 0;
+        for (Task other = sleepers; other != null; other = other.nextSleeper) {
+            awaitedEdges |= other.awaitedEdges;
+        }
+    }
+
+    @NoAllocation
+    private static void wakeOnEdges(boolean promptly) {
+        int edges = Magic.loadInt(Device.EDGES);
+        for (Task task = sleepers; task != null; task = task.nextSleeper) {
+            if ((task.awaitedEdges & edges) != 0) {
+                cancelDeadline(task);
+                enqueue(task, promptly);
+            }
+        }
+    }
+
+    @NoAllocation
+    private static void setWakers(int edges) {
+        wakers = edges;
+        Magic.storeInt(Device.WAKERS, edges);
     }
 
     @NoAllocation
@@ -113,6 +146,9 @@ public final class Scheduler {
             cancelDeadline(due);
             enqueue(due, first);
         }
+        if (awaitedEdges != 0) {
+            wakeOnEdges(promptly);
+        }
     }
 
     /** Sets the alarm for the end of a time slice or the next deadline, if there is either. */
@@ -127,12 +163,19 @@ public final class Scheduler {
             Magic.storeInt(Protocol.ALARM, (int) cycles);
             isArmed = cycles != 0;
         }
+        if (wakers != awaitedEdges) {
+            setWakers(awaitedEdges);
+        }
     }
 
     @Handles(Trap.TIMER)
     static void preempt(int pc) {
         if (holds != 0 || Mailbox.phase() != Phase.PROGRAM) {
             Magic.storeInt(Protocol.ALARM, RETRY_CYCLES);
+            if (wakers != 0) {
+                // Or the edge would interrupt again at once.
+                setWakers(0);
+            }
         } else {
             wakeSleepers(true);
             if (firstReady != null) {
@@ -162,6 +205,17 @@ public final class Scheduler {
         }
         switchTo(next());
         self.status = Task.RUNNABLE;
+    }
+
+    /** Sleeps for less than a year, or until {@code Device.EDGES} has one of some bits. */
+    public static void awaitEdges(int edges, long nanoseconds) {
+        running.awaitedEdges = edges;
+        awaitedEdges |= edges;
+        block(Task.SLEEPING, nanoseconds);
+    }
+
+    public static boolean isInterrupted() {
+        return ThreadNatives.current().interrupted;
     }
 
     /** Takes the next thread that is ready, after waiting for one if need be. */

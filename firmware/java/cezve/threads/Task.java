@@ -55,6 +55,8 @@ public final class Task extends Metadata {
 
     /** The cycle at which it wakes, or 0. */
     long deadline;
+    /** The bits of {@code Device.EDGES} that wake it before then. */
+    int awaitedEdges;
     boolean isReady;
     Task nextReady;
     Task nextSleeper;

@@ -1,0 +1,23 @@
+//! Sipeed's Tang Nano 20K. The pins are those of litex-boards.
+
+use super::*;
+
+pub const TANGNANO20K: Board = Board {
+    name: "tangnano20k",
+    loader_name: "tangnano20k",
+    fpga: Fpga::Gowin { part: "GW2AR-LV18QN88C8/I7", family: "GW2A-18C" },
+    oscillator: "4",
+    oscillator_mhz: 27,
+    clock_mhz: 45,
+    // The ULX3S's times are longer than its chip needs, and take no more cycles.
+    memory: MemoryConfig { megabytes: 8, data_bits: 32, ..MemoryConfig::ULX3S },
+    sdram: None,
+    flash: FlashChip { bytes: 8 << 20, image_start: 1 << 20, select: "60", clock: "59", data_in: "61", data_out: "62" },
+    uart_tx: "69",
+    uart_rx: "70",
+    reset: "",
+    leds: Switches { sites: "15 16 17 18 19 20", active_low: true },
+    buttons: Switches { sites: "88 87", active_low: false },
+    header: "73 74 75 77 27 28 29 30",
+    held_high: "",
+};

@@ -1,0 +1,38 @@
+//! Radiona's ULX3S, v2.0 to v3.0. The pins are those of its makers' `ulx3s_v20.lpf`.
+
+use super::*;
+
+pub const ULX3S: Board = Board {
+    name: "ulx3s",
+    loader_name: "ulx3s",
+    fpga: Fpga::Ecp5 { size: "85k", package: "CABGA381", speed: "6" },
+    oscillator: "G2",
+    oscillator_mhz: 25,
+    clock_mhz: 50,
+    memory: MemoryConfig::ULX3S,
+    sdram: Some(SdramSites {
+        clock: "F19",
+        clock_enable: "F20",
+        select: "P20",
+        command: ["T20", "T19", "R20"],
+        masks: "U19 E20",
+        bank: "P19 N20",
+        address: "M20 M19 L20 L19 K20 K19 K18 J20 J19 H20 N19 G20 G19",
+        data: "J16 L18 M18 N18 P18 T18 T17 U20 E19 D20 D19 C20 E18 F18 J18 J17",
+    }),
+    flash: FlashChip { bytes: 16 << 20, image_start: 2 << 20, select: "R2", clock: "", data_in: "W2", data_out: "V2" },
+    uart_tx: "L4",
+    uart_rx: "M1",
+    // The power button.
+    reset: "D6",
+    leds: Switches { sites: "B2 C2 C1 D2 D1 E2 E1 H3", active_low: false },
+    // Fire 1 and 2, up, down, left and right.
+    buttons: Switches { sites: "R1 T1 R18 V1 U1 H16", active_low: false },
+    // GP0 to GP7.
+    header: "B11 A10 A9 B9 A7 C8 C6 A6",
+    // The flash's HOLD# and WP#, and the ESP32's boot strap.
+    held_high: "W1 Y2 L2",
+};
+
+pub const ULX3S_45F: Board =
+    Board { name: "ulx3s-45f", fpga: Fpga::Ecp5 { size: "45k", package: "CABGA381", speed: "6" }, ..ULX3S };
