@@ -3,7 +3,7 @@
 use crate::lock_step::agree;
 use crate::support::*;
 use cezve::Ending;
-use cezve_classfile::Opcode;
+use cezve_classfile::{Attribute, Constant, Opcode};
 use cezve_classfile::access::{PUBLIC, STATIC};
 use cezve_classfile::assembler::Assembler;
 use cezve_cpu::opcodes::OPCODES;
@@ -170,4 +170,48 @@ fn leaving_a_monitor_that_is_not_held_is_an_error() {
         caught: | pop | iconst_3 | PRINT | return
         .catch start end caught java/lang/IllegalMonitorStateException";
     check(class(), [2, 1], main, "2 3");
+}
+
+#[test]
+fn dead_code_and_unknown_attributes_are_passed_over() {
+    let mut class = class();
+    class.method(STATIC, "one", "()I", [1, 0], "iconst_1 | ireturn | fadd | athrow | pop2").unwrap();
+    let unknown = Attribute { name: class.constant(Constant::text("Unknown")), bytes: vec![0xff; 7] };
+    class.class.methods[0].attributes.insert(0, unknown.clone());
+    class.class.attributes.push(unknown);
+    check(class, [2, 1], "goto_w live | iadd | live: | invokestatic Test one ()I | PRINT | return", "1");
+}
+
+#[test]
+fn constants_and_names_may_hold_lone_surrogates_and_nuls() {
+    let mut class = class();
+    let odd = |last| Constant::Utf8(vec![0xc0, 0x80, 0xed, 0xa0, last]);
+    let text = class.constant(odd(0x80));
+    let string = class.constant(Constant::String(text));
+    let mut main = format!("ldc_w #{string} | invokevirtual java/lang/String hashCode ()I | PRINT |");
+    for (last, value) in [(0x81, 1), (0x82, 2)] {
+        class.method(STATIC, &format!("m{value}"), "()I", [1, 0], &format!("iconst_{value} | ireturn")).unwrap();
+        class.method(STATIC, &format!("call{value}"), "()I", [1, 0], &format!("invokestatic Test m{value} ()I | ireturn")).unwrap();
+        let name = class.constant(Constant::text(&format!("m{value}")));
+        class.class.constants[usize::from(name)] = odd(last);
+        main += &format!("invokestatic Test call{value} ()I | PRINT |");
+    }
+    check(class, [2, 1], &(main + "return"), "55296 1 2");
+}
+
+#[test]
+fn an_interface_has_the_public_methods_of_object() {
+    let main = r#"ldc "ab" | invokeinterface java/lang/Comparable hashCode ()I | PRINT
+        aload_0 | invokeinterface java/lang/Cloneable getClass ()Ljava/lang/Class;
+        invokevirtual java/lang/Class getName ()Ljava/lang/String; | PRINT_OBJECT | return"#;
+    check(class(), [2, 1], main, "3105 [Ljava.lang.String;");
+}
+
+#[test]
+fn a_method_may_fill_64_kilobytes() {
+    let mut class = class();
+    let code = format!("goto_w end | back: | {} iload_0 | ireturn | end: | goto_w back", "iinc 0 1 |".repeat(21_841));
+    class.method(STATIC, "full", "(I)I", [1, 1], &code).unwrap();
+    assert_eq!(class.class.code(&class.class.methods[0]).unwrap().unwrap().bytes.len(), 65_535);
+    check(class, [2, 1], "iconst_0 | invokestatic Test full (I)I | PRINT | return", "21841");
 }

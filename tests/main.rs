@@ -14,6 +14,7 @@ mod lock_step;
 mod observers;
 mod programs;
 mod reference;
+mod safety;
 mod support;
 mod synth;
 mod timing;

@@ -42,7 +42,8 @@ fn gc_stress_collects_at_every_nth_allocation() {
     folder.write_classes(&compile(source));
     for engine in ["model", "reference"] {
         folder.cezve(&format!("run --engine {engine} --gc-stress 10 --stats s.json Main")).prints("");
-        assert!((30..=32).contains(&folder.json("s.json")["gc"]["major"].as_u64().unwrap()), "{engine}");
+        let collections = ["minor", "major"].map(|kind| folder.json("s.json")["gc"][kind].as_u64().unwrap_or(0));
+        assert!((30..=32).contains(&collections.iter().sum::<u64>()), "{engine}");
     }
 }
 

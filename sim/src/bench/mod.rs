@@ -1,12 +1,16 @@
 //! The benchmarks: cycles per bytecode, the model's speed against Verilator's, and start-up against `java`'s.
 
+mod collector;
 mod linking;
 mod observers;
 mod plot;
+mod verifier;
 
+pub use collector::{CollectorCosts, measure_collector};
 pub use linking::{LinkingCosts, measure_linking};
 pub use observers::{ObserverCosts, measure_observers, measure_recording_memory};
 pub use plot::plot;
+pub use verifier::{VerifierCosts, code_bytes, measure_verifier};
 
 use crate::{Captured, Console, Ending, EngineKind, Machine, Program, Run};
 use anyhow::{Result, ensure};

@@ -4,7 +4,7 @@ use super::MachineOptions;
 use anyhow::{Context, Result};
 use cezve::EngineKind;
 use cezve::bench::{
-    TIMED_CYCLES, measure_linking, measure_observers, measure_recording_memory, measure_speed, measure_start_up,
+    TIMED_CYCLES, measure_collector, measure_verifier, measure_linking, measure_observers, measure_recording_memory, measure_speed, measure_start_up,
     measure_work, plot,
 };
 use std::path::{Path, PathBuf};
@@ -41,6 +41,7 @@ impl Options {
         println!("\nCycles and bytecodes: argument 11 less argument 1, with -Xmx4m.");
         println!("Speeds: millions of simulated cycles a second, over the first {TIMED_CYCLES} cycles.");
         println!("\n{}", measure_linking(&machine)?);
+        println!("{}\n\n{}\n", measure_verifier(&machine, &all)?, measure_collector(&machine)?);
 
         let cezve = std::env::current_exe()?;
         let mut command = vec![&*cezve, Path::new("run")];
