@@ -3,9 +3,9 @@
 use crate::lock_step::agree;
 use crate::support::*;
 use cezve::Ending;
-use cezve_classfile::{Attribute, Constant, Opcode};
 use cezve_classfile::access::{PUBLIC, STATIC};
 use cezve_classfile::assembler::Assembler;
+use cezve_classfile::{Attribute, Constant, Opcode};
 use cezve_cpu::opcodes::OPCODES;
 
 const OUT: &str = "getstatic java/lang/System out Ljava/io/PrintStream;";
@@ -191,7 +191,15 @@ fn constants_and_names_may_hold_lone_surrogates_and_nuls() {
     let mut main = format!("ldc_w #{string} | invokevirtual java/lang/String hashCode ()I | PRINT |");
     for (last, value) in [(0x81, 1), (0x82, 2)] {
         class.method(STATIC, &format!("m{value}"), "()I", [1, 0], &format!("iconst_{value} | ireturn")).unwrap();
-        class.method(STATIC, &format!("call{value}"), "()I", [1, 0], &format!("invokestatic Test m{value} ()I | ireturn")).unwrap();
+        class
+            .method(
+                STATIC,
+                &format!("call{value}"),
+                "()I",
+                [1, 0],
+                &format!("invokestatic Test m{value} ()I | ireturn"),
+            )
+            .unwrap();
         let name = class.constant(Constant::text(&format!("m{value}")));
         class.class.constants[usize::from(name)] = odd(last);
         main += &format!("invokestatic Test call{value} ()I | PRINT |");

@@ -160,9 +160,12 @@ pub fn decode_name(bytes: &[u8]) -> Option<Cow<'_, str>> {
     cesu8::from_java_cesu8(bytes).ok()
 }
 
-fn stand_in(byte: u8) -> char {
+/// The same for any name. If it is no Unicode text, each byte outside ASCII becomes a private character, so that
+/// names stay apart.
+pub fn name_as_text(bytes: &[u8]) -> Cow<'_, str> {
     const PRIVATE: u32 = 0x10_fe00;
-    char::from_u32(u32::from(byte) + if byte.is_ascii() { 0 } else { PRIVATE }).unwrap_or_default()
+    let stand_in = |&byte: &u8| char::from_u32(u32::from(byte) + if byte.is_ascii() { 0 } else { PRIVATE });
+    decode_name(bytes).unwrap_or_else(|| bytes.iter().filter_map(stand_in).collect())
 }
 
 impl ClassFile {
@@ -170,12 +173,11 @@ impl ClassFile {
         self.constants.get(usize::from(index)).unwrap_or(&Constant::Unusable)
     }
 
-    /// One that is no Unicode text has a private character for each byte outside ASCII, so that names stay apart.
     pub fn text(&self, index: u16) -> Result<Cow<'_, str>> {
         let Constant::Utf8(bytes) = self.constant(index) else {
             return Err(FormatError::Constant { index, expected: "text" });
         };
-        Ok(decode_name(bytes).unwrap_or_else(|| bytes.iter().map(|&byte| stand_in(byte)).collect()))
+        Ok(name_as_text(bytes))
     }
 
     pub fn class_name(&self, index: u16) -> Result<Cow<'_, str>> {

@@ -336,4 +336,5 @@ opcodes! {
     250 LOWEST_CACHED 3, Plain, push(immediate(Immediate::Low));
     251 SWITCH_STACK 3, Plain, SWITCH_STACK;
     252 SET_NURSERY 3, Plain, SET_NURSERY;
+    253 LOAD_INDEX 3, Consumer, LOAD_INDEX;
 }

@@ -55,7 +55,7 @@ fn a_lattice_of_interfaces_takes_no_exponential_time() {
 #[test]
 fn exhaustion_inside_the_loader_and_initialisers_can_be_caught() {
     let source = r#"class Main extends ClassLoader {
-        static class Sample { static int size(String text) { return text.length(); } }
+        static class Sample { static final String TEXT = "PADDING"; static int size(String text) { return text.length(); } }
         static class Deep { static int value = dive(); static int dive() { return dive() + 1; } }
         static class Wide { static long[] values = new long[1 << 28]; }
         static class Late { static String text = "loaded late"; }
@@ -80,12 +80,15 @@ fn exhaustion_inside_the_loader_and_initialisers_can_be_caught() {
             try {
                 for (;; count++) new Main().defineClass(null, sample, 0, sample.length).getFields();
             } catch (OutOfMemoryError error) {
-                System.out.println(count > 5000);
+                System.out.println(count > 400);
             }
             last.run();
         }
     }"#;
-    assert_eq!(on_model(&compile(source)), "stack\nheap\nloaded late\ntrue\nand goes on\n");
+    assert_eq!(
+        on_model(&compile(&source.replace("PADDING", &"x".repeat(20_000)))),
+        "stack\nheap\nloaded late\ntrue\nand goes on\n"
+    );
 }
 
 #[test]

@@ -46,7 +46,8 @@ fn judge(judge: &Program, classes: &[Vec<u8>], engines: &[fn(&Program) -> String
     folder.write("classes", (classes.len() as u32).to_be_bytes().into_iter().chain(sized).collect::<Vec<_>>());
     let class_path = [jar_paths(), vec![folder.path("")]].concat();
     let program = Program { class_path, arguments: vec!["classes".into()], ..judge.clone() };
-    let verdicts: Vec<Vec<_>> = engines.iter().map(|engine| engine(&program).lines().map(String::from).collect()).collect();
+    let verdicts: Vec<Vec<_>> =
+        engines.iter().map(|engine| engine(&program).lines().map(String::from).collect()).collect();
     assert!(verdicts.iter().all(|lines| lines.len() == classes.len()));
     verdicts
 }

@@ -13,8 +13,7 @@ const BATCH: usize = 1000;
 const ACCEPTED: &str = "accepted";
 
 /// Where HotSpot's verdict may differ: what its line has, what ours has, and why ours stands.
-const DIFFERENCES: &[(&str, &str, &str)] = &[
-];
+const DIFFERENCES: &[(&str, &str, &str)] = &[];
 
 fn programs() -> Vec<Program> {
     let names = ["language/RecordsAndSealed", "language/NestedClasses", "modern/PatternSwitch", "core/Dispatch"];
@@ -28,7 +27,8 @@ fn compare(seeds: Range<u64>) -> BTreeMap<String, usize> {
     // Many need the loader of their neighbours.
     let originals = originals(&programs);
     let unchanged = judge(&judge_program, &originals, &[on_hotspot]).remove(0);
-    let originals: Vec<_> = originals.iter().zip(unchanged).filter(|pair| pair.1 == ACCEPTED).map(|pair| pair.0).collect();
+    let originals: Vec<_> =
+        originals.iter().zip(unchanged).filter(|pair| pair.1 == ACCEPTED).map(|pair| pair.0).collect();
     assert!(originals.len() > 500);
 
     let mutant = |&seed: &u64| {

@@ -40,7 +40,10 @@ const OLD_LIES: &[(&str, usize)] = &[
     ("jsr sub | aload_1 | areturn | sub: | astore_2 | ret 0", 6),
     ("jsr sub | ret 2 | sub: | astore_2 | ret 2", 3),
     ("jsr sub | aload_1 | areturn | sub: | astore_2 | jsr sub | ret 2", 6),
-    ("from: | iconst_0 | istore_1 | aconst_null | to: | areturn | caught: | aload_1 | areturn | .catch from to caught any", 4),
+    (
+        "from: | iconst_0 | istore_1 | aconst_null | to: | areturn | caught: | aload_1 | areturn | .catch from to caught any",
+        4,
+    ),
 ];
 
 fn liar(code: &str, version: u16) -> cezve_classfile::ClassFile {
@@ -64,8 +67,15 @@ fn a_method_that_lies_is_refused_with_its_name_and_offset() {
     let verdicts = judge(&compile(include_str!("Judge.java")), &classes, &[on_model, on_reference, on_hotspot]);
     for (row, (_, offset)) in cases.iter().enumerate() {
         let [chip, reference, hotspot] = [0, 1, 2].map(|engine| &verdicts[engine][row]);
-        assert!(chip.ends_with(&format!("in Liar.lie(ILjava/lang/Object;)Ljava/lang/Object; at offset {offset}")), "{row}: {chip}");
-        assert_eq!((chip, kind(chip), kind(hotspot)), (reference, "java.lang.VerifyError", "java.lang.VerifyError"), "{row}");
+        assert!(
+            chip.ends_with(&format!("in Liar.lie(ILjava/lang/Object;)Ljava/lang/Object; at offset {offset}")),
+            "{row}: {chip}"
+        );
+        assert_eq!(
+            (chip, kind(chip), kind(hotspot)),
+            (reference, "java.lang.VerifyError", "java.lang.VerifyError"),
+            "{row}"
+        );
     }
 }
 
@@ -74,7 +84,9 @@ fn a_main_class_that_lies_is_not_started() {
     let folder = Folder::new();
     folder.write_classes(&program_of(&[liar(LIES[0].0, 69)]));
     for engine in ["model", "reference"] {
-        folder.cezve(&format!("run --engine {engine} Liar")).fails(1, &["VerifyError", "int is not assignable", "Liar.lie"]);
+        folder
+            .cezve(&format!("run --engine {engine} Liar"))
+            .fails(1, &["VerifyError", "int is not assignable", "Liar.lie"]);
     }
 }
 

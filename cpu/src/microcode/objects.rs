@@ -166,6 +166,22 @@ pub const NEW: Routine = {
     )
 };
 
+/// address → the two bytes there, at any alignment, as class files have their numbers.
+pub const LOAD_INDEX: Routine = {
+    let (high, low) = (stack(0), stack(1));
+    routine(
+        0,
+        &[
+            load(high, Access::LoadByte, TOP),
+            load(low, Access::LoadByte, TOP).plus(1),
+            compute(high, Alu::And, high, literal(0xff)),
+            compute(high, Alu::Shl, high, literal(8)),
+            compute(low, Alu::And, low, literal(0xff)),
+            compute(TOP, Alu::Or, high, low),
+        ],
+    )
+};
+
 /// address →
 pub const SET_NURSERY: Routine = routine(-1, &[control(Control::SetNursery, TOP, ZERO)]);
 

@@ -56,7 +56,7 @@ impl Form {
     pub fn admits(self, text: &[u8], version: u16) -> bool {
         match self {
             Form::ClassName if text.starts_with(b"[") => Form::FieldType.admits(text, version),
-            Form::ClassName => !text.starts_with(b"<") && is_qualified(text, version),
+            Form::ClassName => is_qualified(text, version),
             Form::FieldName => is_unqualified(text, version),
             Form::MethodName if text == b"<init>" || text == b"<clinit>" => true,
             Form::MethodName => is_unqualified(text, version) && !text.contains(&b'<') && !text.contains(&b'>'),

@@ -28,7 +28,8 @@ pub fn measure_verifier(machine: &Machine, all: &[Work]) -> Result<VerifierCosts
         let mut run = Run::new(machine, EngineKind::Model, program, Console::silent())?;
         run.finish(Some(CYCLES))?;
         costs.cycles += run.stats().phases["verify"];
-        for (_, class) in classes.iter().filter(|class| run.mailbox.requested_classes.contains(&class.0.clone().into())) {
+        for (_, class) in classes.iter().filter(|class| run.mailbox.requested_classes.contains(&class.0.clone().into()))
+        {
             costs.code_bytes += code_bytes(class)?;
         }
     }
@@ -38,6 +39,10 @@ pub fn measure_verifier(machine: &Machine, all: &[Work]) -> Result<VerifierCosts
 impl Display for VerifierCosts {
     fn fmt(&self, page: &mut Formatter) -> fmt::Result {
         let each = self.cycles as f64 / self.code_bytes as f64;
-        write!(page, "Verifying the benchmarks' classes: {each:.1} cycles per byte of their {} of code.", self.code_bytes)
+        write!(
+            page,
+            "Verifying the benchmarks' classes: {each:.1} cycles per byte of their {} of code.",
+            self.code_bytes
+        )
     }
 }

@@ -4,8 +4,8 @@ use super::MachineOptions;
 use anyhow::{Context, Result};
 use cezve::EngineKind;
 use cezve::bench::{
-    TIMED_CYCLES, measure_collector, measure_verifier, measure_linking, measure_observers, measure_recording_memory, measure_speed, measure_start_up,
-    measure_work, plot,
+    TIMED_CYCLES, measure_collector, measure_linking, measure_observers, measure_recording_memory, measure_speed,
+    measure_start_up, measure_verifier, measure_work, plot,
 };
 use std::path::{Path, PathBuf};
 

@@ -2,7 +2,7 @@
 
 use super::shadow::Shadow;
 use anyhow::{Context, Result};
-use cezve_classfile::decode_name;
+use cezve_classfile::name_as_text;
 use cezve_cpu::layout::*;
 use cezve_firmware::Symbols;
 use std::collections::HashMap;
@@ -67,7 +67,7 @@ pub struct Records {
 fn text(chip: &Shadow, field: u32) -> String {
     let utf8 = chip.word(field);
     let length = (chip.number(utf8, 2) as u16).swap_bytes();
-    decode_name(chip.bytes(utf8.wrapping_add(2), length.into())).unwrap_or_default().into()
+    name_as_text(chip.bytes(utf8.wrapping_add(2), length.into())).into()
 }
 
 fn list(chip: &Shadow, first: u32, next: u32) -> impl Iterator<Item = u32> {

@@ -98,7 +98,7 @@ public final class ClassParser {
             entries[index] = at;
             int tag = Magic.loadByte(at);
             if (tag == ConstantPool.UTF8) {
-                at += 3 + ((Magic.loadByte(at + 1) << 8 | Magic.loadByte(at + 2) & 0xff) & 0xffff);
+                at += 3 + Bytes.u2(at + 1);
             } else if (tag == ConstantPool.LONG || tag == ConstantPool.DOUBLE) {
                 at += 9;
                 index++;

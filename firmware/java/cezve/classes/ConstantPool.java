@@ -67,7 +67,7 @@ public final class ConstantPool extends Metadata {
 
     /** The text whose index is at an address. */
     public Utf8 utf8At(int address) {
-        return utf8(Bytes.u2(address));
+        return Magic.at(body(Bytes.u2(address), UTF8));
     }
 
     public Utf8 className(int index) {

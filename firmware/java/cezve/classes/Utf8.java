@@ -3,6 +3,7 @@ package cezve.classes;
 import cezve.machine.Magic;
 import cezve.machine.Metadata;
 import cezve.machine.NoAllocation;
+import cezve.machine.Op;
 import cezve.memory.Bytes;
 import cezve.memory.Metaspace;
 import cezve.runtime.Strings;
@@ -29,10 +30,8 @@ public final class Utf8 extends Metadata {
     }
 
     @NoAllocation
-    public int length() {
-        int address = Magic.pointerTo(this);
-        return (Magic.loadByte(address) << 8 | Magic.loadByte(address + 1) & 0xff) & 0xffff;
-    }
+    @Magic.Opcode(Op.LOAD_INDEX)
+    public native int length();
 
     @NoAllocation
     public int at(int index) {

@@ -5,7 +5,7 @@ import cezve.classes.Utf8;
 /** What Java can't say. The linker turns each call into one opcode. */
 public final class Magic {
     /** The opcode, and its first operand byte. */
-    @interface Opcode {
+    public @interface Opcode {
         int[] value();
     }
 

@@ -3,6 +3,7 @@ package cezve.memory;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
+import cezve.machine.Op;
 
 /** Raw memory in bulk, and the big-endian numbers of class files and code. */
 @NoAllocation
@@ -13,9 +14,8 @@ public final class Bytes {
         return Magic.loadByte(address) & 0xff;
     }
 
-    public static int u2(int address) {
-        return (Magic.loadByte(address) << 8 | Magic.loadByte(address + 1) & 0xff) & 0xffff;
-    }
+    @Magic.Opcode(Op.LOAD_INDEX)
+    public static native int u2(int address);
 
     public static int s4(int address) {
         return u2(address) << 16 | u2(address + 2);

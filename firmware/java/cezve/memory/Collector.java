@@ -30,8 +30,8 @@ public final class Collector {
     static int stressInterval;
     private static int stressed;
     private static int stackCacheSlots;
-    /** With less than this free after a minor collection, a major one is worth its time. */
-    private static int leastFree;
+    /** The minor collections since the last major one that left too little for a whole nursery. */
+    private static int cramped;
 
     private Collector() {}
 
@@ -39,13 +39,13 @@ public final class Collector {
         stackCacheSlots = slots;
     }
 
-    static void noteFree() {
-        int half = Spaces.free() >> 1;
-        leastFree = half < 2 * Spaces.MOST_NURSERY_BYTES ? half : 2 * Spaces.MOST_NURSERY_BYTES;
-    }
-
     public static void collectAll() {
         collect(MAJOR);
+    }
+
+    /** Empties the nursery as cheaply as it can be. */
+    static void collectYoung() {
+        collect(Spaces.canPromoteAllAnd(0) ? MINOR : MAJOR);
     }
 
     /** Counts an allocation under stress. */
@@ -59,21 +59,28 @@ public final class Collector {
     static boolean reclaim(int bytes) {
         if (Spaces.canPromoteAllAnd(0)) {
             collect(MINOR);
-            if (Spaces.free() - bytes >= leastFree && Spaces.free() >= bytes) {
+            cramped += Spaces.free() < 2 * Spaces.MOST_NURSERY_BYTES ? 1 : 0;
+            // A minor one costs at least what a major one does for a kilobyte, so these never cost much more than it.
+            if (Spaces.free() >> 1 >= bytes + Spaces.LEAST_NURSERY_BYTES && cramped < Spaces.used() >> 10) {
                 return true;
             }
         }
         collect(MAJOR);
-        if (Spaces.free() < bytes && Compactor.keptSoft) {
+        // Without this margin, the last few bytes would each cost a major collection.
+        int wanted = bytes + (Spaces.used() >> 12);
+        if (Spaces.free() < wanted && Compactor.keptSoft) {
             collect(LAST_RESORT);
         }
-        return Spaces.free() >= bytes;
+        if (Spaces.room() < bytes) {
+            Spaces.placeNursery(false);
+        }
+        return Spaces.free() >= wanted;
     }
 
     /** It has no locals, which could hold stale references that neither the scan nor the scrub reaches. */
     private static void collect(int wanted) {
         run(wanted, Frames.pointer(Magic.frame()));
-        scrubStackCache();
+        scrubStackCache(0, 0, 0, 0, 0, 0, 0, 0);
         announce(Mailbox.phase());
         if (stressInterval != 0) {
             kind = CHECK;
@@ -95,14 +102,12 @@ public final class Collector {
             Scavenger.run(stackEnd);
         } else {
             Compactor.run(stackEnd, kind == LAST_RESORT);
+            cramped = 0;
         }
         for (freed = freed > Spaces.oldTop ? freed : Spaces.oldTop; stressInterval != 0 && freed < top; freed += 4) {
             Magic.storeInt(freed, Layout.POISON);
         }
         Spaces.placeNursery(true);
-        if (kind != MINOR) {
-            noteFree();
-        }
         if (WeakReferences.hasCleared()) {
             Monitors.wakeQueueReaders();
         }
@@ -114,10 +119,21 @@ public final class Collector {
                 : kind == CHECK ? HeapCheck.root(reference) : Compactor.visit(reference);
     }
 
-    /** Clears the tags above the stack pointer, which a new frame's unwritten locals would inherit. */
-    private static void scrubStackCache() {
-        int slot = Frames.pointer(Magic.frame()) + Layout.LINK_SLOTS + 2;
-        for (int end = Magic.lowestCached() + stackCacheSlots; slot < end; slot++) {
+    /**
+     * Clears the tags above the stack pointer, which a new frame's unwritten locals would inherit. Pushing zeroes is
+     * by far the fastest way, as long as nothing spills.
+     */
+    private static void scrubStackCache(long a, long b, long c, long d, long e, long f, long g, long h) {
+        if (Frames.pointer(Magic.frame()) + 3 * Layout.STACK_MARGIN < Magic.lowestCached() + stackCacheSlots) {
+            scrubStackCache(0, 0, 0, 0, 0, 0, 0, 0);
+        } else {
+            scrubRest();
+        }
+    }
+
+    private static void scrubRest() {
+        int slot = Frames.pointer(Magic.frame()) + Layout.LINK_SLOTS + 1;
+        for (; slot < Magic.lowestCached() + stackCacheSlots; slot++) {
             Magic.storeSlot(slot, 0, 0);
         }
     }

@@ -12,6 +12,8 @@ import cezve.threads.Scheduler;
 public final class Heap {
     /** How much is zeroed at a time for {@code new}: enough to hide the trap, and little of the cache. */
     private static final int ZEROING_BYTES = 1024;
+    /** No instance is larger. An array that is skips the nursery. */
+    private static final int LARGE_BYTES = 64 << 10;
 
     private static OutOfMemoryError spareError;
 
@@ -33,14 +35,16 @@ public final class Heap {
         Remembered.setUp(Metaspace.takeLines(2 * tableBytes), tableBytes);
         Spaces.oldTop = Spaces.top();
         Spaces.placeNursery(true);
-        Collector.noteFree();
         Collector.stressInterval = stressInterval;
     }
 
     /** Whether the heap fits below an address, after a collection if need be. */
     static boolean canYieldAbove(int address) {
         if (address > Spaces.base && Spaces.zeroedEnd() > address) {
-            Collector.collectAll();
+            Collector.collectYoung();
+            if (Spaces.oldTop > address) {
+                Collector.collectAll();
+            }
             if (Spaces.zeroedEnd() > address && Spaces.oldTop <= address) {
                 Spaces.placeNursery(false);
             }
@@ -94,7 +98,7 @@ public final class Heap {
 
     private static Object allocate(int hub, int bytes) {
         if (bytes > Magic.loadInt(Layout.HEAP_ZEROED) - Magic.loadInt(Layout.HEAP_TOP)) {
-            if (bytes > Spaces.LEAST_NURSERY_BYTES) {
+            if (bytes > LARGE_BYTES) {
                 return allocateOld(hub, bytes);
             }
             makeRoom(bytes);
@@ -141,7 +145,7 @@ public final class Heap {
         int bytes = sizeOf(original);
         Object copy = allocate(Magic.hubOf(original), bytes);
         // Only an array can be too large for the nursery, where no barrier is needed.
-        if (bytes > Spaces.LEAST_NURSERY_BYTES && Klass.of(original).component.primitive == 0) {
+        if (bytes > LARGE_BYTES && Klass.of(original).component.primitive == 0) {
             Raw.putInt(copy, Layout.ARRAY_LENGTH, Raw.lengthOf(original));
             Raw.copyReferences(original, 0, copy, 0, Raw.lengthOf(original));
         } else {

@@ -46,13 +46,8 @@ final class Remembered {
         int bits = tables + tableBytes;
         for (int entry = Magic.loadInt(Layout.REMEMBERED_NEXT) + 4; entry < bits; entry += 4) {
             int block = Magic.loadInt(entry);
-            int mask = Magic.loadInt(bits + 4 * block);
+            Scavenger.visitBlock(block << Layout.BLOCK_SHIFT, Magic.loadInt(bits + 4 * block));
             Magic.storeInt(bits + 4 * block, 0);
-            for (int word = block << Layout.BLOCK_SHIFT; mask != 0; mask >>>= 1, word += 4) {
-                if ((mask & 1) != 0) {
-                    Scavenger.visitWord(word);
-                }
-            }
         }
         Magic.storeInt(Layout.REMEMBERED_NEXT, bits - 4);
     }

@@ -11,17 +11,22 @@ import cezve.machine.Observed;
 final class Scavenger {
     private static int from;
     private static int end;
+    /** The copies before the first have had their references promoted, and end at the second. */
+    private static int scanned;
     private static int next;
+    /** Lines are cleared before they are copied to, which is faster than having them read. */
+    private static int claimed;
 
     private Scavenger() {}
 
     static void run(int stackEnd) {
         from = Spaces.nursery;
         end = Spaces.top();
-        next = Spaces.oldTop;
+        scanned = next = Spaces.oldTop;
+        claimed = Bytes.roundUp(next, Layout.LINE_BYTES);
         Remembered.drain();
         Roots.visit(stackEnd, true);
-        scanCopies(Spaces.oldTop, from);
+        scanCopies();
         WeakReferences.settle();
         Spaces.oldTop = next;
     }
@@ -38,13 +43,15 @@ final class Scavenger {
             size = Heap.sizeAt(object);
         }
         int copy = next;
-        next = copy + size;
-        Magic.storeInt(object + Layout.OBJECT_HUB, ~copy);
-        Magic.storeInt(copy + Layout.OBJECT_HUB, hub);
+        for (next = copy + size; claimed < next; claimed += Layout.LINE_BYTES) {
+            Magic.clearLine(claimed);
+        }
         do {
-            size -= 4;
-            Magic.storeInt(copy + size, Magic.loadInt(object + size));
+            size -= 8;
+            Magic.storeLong(copy + size, Magic.loadLong(object + size));
         } while (size > Layout.OBJECT_STATUS);
+        Magic.storeInt(copy + Layout.OBJECT_HUB, hub);
+        Magic.storeInt(object + Layout.OBJECT_HUB, ~copy);
         return copy;
     }
 
@@ -53,11 +60,20 @@ final class Scavenger {
         return reference >= from && reference < end ? promote(reference) : reference;
     }
 
-    static void visitWord(int address) {
-        int reference = Magic.loadInt(address);
-        if (reference >= from && reference < end) {
-            Magic.storeInt(address, promote(reference));
-        }
+    /** Visits the words of a block that have their bits set. It scans the copies at once, while they are cached. */
+    static void visitBlock(int word, int mask) {
+        int young = from;
+        int after = end;
+        do {
+            if ((mask & 1) != 0) {
+                int reference = Magic.loadInt(word);
+                if (reference >= young && reference < after) {
+                    Magic.storeInt(word, promote(reference));
+                }
+            }
+            word += 4;
+        } while ((mask >>>= 1) != 0);
+        scanCopies();
     }
 
     /** Where an object is once all is copied, or 0 if it is dead. */
@@ -65,7 +81,9 @@ final class Scavenger {
         return object < from ? object : Magic.loadInt(object + Layout.OBJECT_HUB) < 0 ? promote(object) : 0;
     }
 
-    private static void scanCopies(int object, int young) {
+    private static void scanCopies() {
+        int young = from;
+        int object = scanned;
         while (object < next) {
             Klass type = Magic.loadReference(Magic.loadInt(object + Layout.OBJECT_HUB) + Layout.HUB_CLASS);
             int[] offsets = type.referenceOffsets;
@@ -73,18 +91,30 @@ final class Scavenger {
                 object = scanArray(object, type, young);
                 continue;
             }
-            for (int index = offsets.length; --index >= 0; ) {
-                int field = object + offsets[index];
-                if (Magic.loadInt(field) >= young) {
-                    Magic.storeInt(field, promote(Magic.loadInt(field)));
-                }
+            // Tested at its end, because a taken branch is slow.
+            int index = offsets.length;
+            if (index > 0) {
+                do {
+                    int field = object + offsets[--index];
+                    if (Magic.loadInt(field) >= young) {
+                        Magic.storeInt(field, promote(Magic.loadInt(field)));
+                    }
+                } while (index > 0);
             }
-            if (type.strength == WeakReferences.SOFT) {
-                visitWord(object + WeakReferences.referent);
-            } else if (type.strength != WeakReferences.STRONG) {
-                WeakReferences.discover(object);
+            if (type.strength != WeakReferences.STRONG) {
+                scanReferent(object, type);
             }
             object += type.instanceSize;
+        }
+        scanned = object;
+    }
+
+    private static void scanReferent(int reference, Klass type) {
+        int field = reference + WeakReferences.referent;
+        if (type.strength == WeakReferences.SOFT) {
+            Magic.storeInt(field, visit(Magic.loadInt(field)));
+        } else {
+            WeakReferences.discover(reference);
         }
     }
 

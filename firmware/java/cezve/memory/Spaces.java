@@ -14,8 +14,7 @@ import cezve.machine.NoAllocation;
 public final class Spaces {
     /** The odd part keeps an object and its copy from evicting each other in the cache. */
     static final int MOST_NURSERY_BYTES = (512 + 3) << 10;
-    /** No instance is larger. An array that is skips the nursery. */
-    static final int LEAST_NURSERY_BYTES = 64 << 10;
+    static final int LEAST_NURSERY_BYTES = 2 << 10;
     /** Beyond the limit, for making and reporting errors. */
     static final int ERROR_RESERVE = 64 << 10;
     /** Kept free so that classes can still be loaded when the heap is full. */
@@ -83,7 +82,7 @@ public final class Spaces {
     /** Places the nursery, which must be empty. */
     static void placeNursery(boolean mayLeaveGap) {
         int half = base + capacity() - oldTop >> 1;
-        hasGap = mayLeaveGap && Remembered.tables != 0 && half >= LEAST_NURSERY_BYTES + 2 * Layout.LINE_BYTES;
+        hasGap = mayLeaveGap && Remembered.tables != 0 && half >= LEAST_NURSERY_BYTES;
         nursery = oldTop;
         if (hasGap) {
             nursery = oldTop + (half < MOST_NURSERY_BYTES ? half : MOST_NURSERY_BYTES) & -Layout.LINE_BYTES;

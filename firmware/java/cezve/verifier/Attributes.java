@@ -1,6 +1,7 @@
 package cezve.verifier;
 
 import cezve.classes.ConstantPool;
+import cezve.classes.Klass;
 import cezve.classes.Since;
 import cezve.classes.Utf8;
 import cezve.machine.Magic;
@@ -32,28 +33,33 @@ final class Attributes {
     /** Four and three kinds, whose contents are read only by reflection. */
     static final int ANNOTATIONS = 15 << 19;
     static final int METHOD_ANNOTATIONS = 7 << 23;
-    private static final int UNKNOWN = 1 << 26;
     private static final int REPEATABLE = EXCEPTIONS | LINE_NUMBERS | VARIABLES | VARIABLE_TYPES | MARK;
 
     private static final int KINDS = 27;
+    private static final int RECENT = 16;
 
     private static Utf8[] names;
     private static int[] bits;
     private static int[] versions;
     private static int count;
+    /** By the low bits of a name's index: that index, and below it the row that the name has. */
+    private static int[] recent;
+    private static ConstantPool constants;
+    private static int version;
 
     private Attributes() {}
 
-    private static void define(Utf8 name, int bit, int version) {
+    private static void define(Utf8 name, int bit, int since) {
         names[count] = name;
         bits[count] = bit;
-        versions[count++] = version;
+        versions[count++] = since;
     }
 
     /** The commonest come first. */
     static void setUp() {
         names = Metaspace.array(KINDS);
-        bits = Metaspace.array(KINDS);
+        bits = Metaspace.array(KINDS + 1);
+        recent = Metaspace.array(RECENT);
         versions = Metaspace.array(KINDS);
         define(Magic.utf8("Code"), CODE, 0);
         define(Magic.utf8("LineNumberTable"), LINE_NUMBERS, 0);
@@ -85,18 +91,38 @@ final class Attributes {
         define(Magic.utf8("AnnotationDefault"), annotations << 6, Since.GENERICS);
     }
 
-    private static int kindOf(int attribute) {
+    /** Forgets the last class's. */
+    static void begin(Klass type) {
+        constants = type.constants;
+        version = type.version();
+        for (int place = 0; place < RECENT; place++) {
+            recent[place] = -1;
+        }
+    }
+
+    /** Of the attribute at an address. */
+    static int kindOf(int attribute) {
         int index = Bytes.u2(attribute);
-        int[] kinds = Format.attributeKinds;
-        if (index >= kinds.length || kinds[index] == 0) {
-            Utf8 name = Magic.at(Format.body(index, ConstantPool.UTF8));
+        int known = recent[index & RECENT - 1];
+        if (known >> 8 != index) {
+            Utf8 name = constants.utf8(index);
             int row = 0;
-            while (row < KINDS && !names[row].is(name)) {
+            for (int length = name.length(); row < KINDS && (names[row].length() != length || !names[row].is(name)); ) {
                 row++;
             }
-            kinds[index] = row < KINDS && Format.version >= versions[row] ? bits[row] : UNKNOWN;
+            known = recent[index & RECENT - 1] = index << 8 | (row < KINDS && version >= versions[row] ? row : KINDS);
         }
-        return kinds[index];
+        return bits[known & 0xff];
+    }
+
+    /** The first of a kind in the table at an address, or 0. */
+    static int find(int table, int kind) {
+        for (int left = Bytes.u2(table), at = table + 2; left > 0; left--, at = after(at)) {
+            if (kindOf(at) == kind) {
+                return at;
+            }
+        }
+        return 0;
     }
 
     /**
@@ -123,7 +149,7 @@ final class Attributes {
     }
 
     static int after(int attribute) {
-        return attribute + 6 + Bytes.s4(attribute + 2);
+        return attribute + 6 + (Bytes.u2(attribute + 2) << 16 | Bytes.u2(attribute + 4));
     }
 
     /** The same for one inside another, which the parser has not seen. */
@@ -137,7 +163,7 @@ final class Attributes {
     }
 
     private static String nameOf(int attribute) {
-        return Format.type.constants.utf8At(attribute).text();
+        return constants.utf8At(attribute).text();
     }
 
     static ClassFormatError wrongLength(int attribute) {

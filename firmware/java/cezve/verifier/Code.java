@@ -19,8 +19,9 @@ final class Code {
     static int pc;
     static int maxStack;
     static int maxLocals;
-    /** By offset. */
+    /** By offset. Straight code needs none, so it is null until {@link #mark} is called. */
     static int[] marks;
+    static boolean hasHandlers;
     /** The address of the code's own attributes. */
     static int attributes;
     private static int handlers;
@@ -37,16 +38,21 @@ final class Code {
         start = attribute + 8;
         handlers = start + length + 2;
         attributes = handlers + 8 * Bytes.u2(handlers - 2);
-        marks = Scratch.ofMethod.ints(length);
-        findBytecodes();
+        marks = null;
         pc = start;
         rows = rowsEnd = 0;
-        if (handlers != attributes) {
+        hasHandlers = handlers != attributes;
+        if (hasHandlers) {
             readHandlers();
         }
     }
 
-    private static void findBytecodes() {
+    /** Finds where the bytecodes start, unless that is known. */
+    static void mark() {
+        if (marks != null) {
+            return;
+        }
+        marks = Scratch.ofMethod.ints(length);
         int[] rules = Rules.table;
         int[] starts = marks;
         int code = start;
@@ -57,32 +63,45 @@ final class Code {
             offset += size != 0 ? size : unusualLength(code + offset);
         } while (offset < starts.length);
         if (offset > length) {
-            pc = start + length;
-            throw Verifier.error("The last instruction is cut short");
+            throw errorAtEnd("Bad instruction");
         }
     }
 
+    /** For the last bytecode. */
+    static VerifyError errorAtEnd(String reason) {
+        int offset = length - 1;
+        while (!isStart(offset)) {
+            offset--;
+        }
+        pc = start + offset;
+        return Verifier.error(reason);
+    }
+
     private static int unusualLength(int at) {
-        pc = at;
         int opcode = Bytes.u1(at);
         int table = Instructions.table(start, at);
         long cases = opcode == Op.TABLESWITCH ? (long) Bytes.s4(table + 8) - Bytes.s4(table + 4) : Bytes.s4(table + 4);
         if (opcode == Op.WIDE ? !Rules.namesLocal(Bytes.u1(at + 1))
                 : opcode != Op.TABLESWITCH && opcode != Op.LOOKUPSWITCH || cases < 0 || cases > length) {
+            pc = at;
             throw Verifier.error("Bad instruction");
         }
         return Instructions.length(start, at);
     }
 
     static boolean isStart(int offset) {
+        if (marks == null) {
+            mark();
+        }
         return offset >= 0 && offset < length && marks[offset] != 0;
     }
 
     static boolean isRange(int from, int to) {
-        return isStart(from) && (to == length || isStart(to));
+        return (from == 0 || isStart(from)) && (to == length || isStart(to));
     }
 
     private static void readHandlers() {
+        mark();
         int throwable = Names.of(Magic.utf8("java/lang/Throwable"));
         rows = rowsEnd = Scratch.ofMethod.take(2 * (attributes - handlers));
         for (int row = handlers; row < attributes; row += 8, rowsEnd += 16) {
@@ -99,8 +118,12 @@ final class Code {
         }
     }
 
-    static boolean hasHandlers() {
-        return rows != rowsEnd;
+    /** The first address after one, and up to another, at which a handler's range starts. */
+    static int nextGuarded(int after, int most) {
+        for (int row = rows; row < rowsEnd; row += 16) {
+            most = Magic.loadInt(row) > after && Magic.loadInt(row) < most ? Magic.loadInt(row) : most;
+        }
+        return most;
     }
 
     /** Lets the frame's locals flow to each handler of the bytecode at hand. */

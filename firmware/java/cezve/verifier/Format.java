@@ -26,8 +26,6 @@ public final class Format {
     static int[] entries;
     /** For each text, what it is known to be. */
     private static int[] known;
-    /** For each text that names attributes, their kind. */
-    static int[] attributeKinds;
 
     private Format() {}
 
@@ -37,7 +35,7 @@ public final class Format {
         version = checked.version();
         entries = checked.constants.entries;
         known = Scratch.ofClass.ints(entries.length);
-        attributeKinds = Scratch.ofClass.ints(entries.length);
+        Attributes.begin(checked);
         Modifiers.checkClass(checked.flags);
         int bootstrapMethods = ConstantRules.check();
         checkHierarchy();
@@ -75,7 +73,7 @@ public final class Format {
 
     /** Requires that the index at an address is a text's of some form, and returns what is known of that. */
     static int requireForm(int address, int form) {
-        int index = (Magic.loadByte(address) << 8 | Magic.loadByte(address + 1) & 0xff) & 0xffff;
+        int index = Bytes.u2(address);
         if (index < known.length && (known[index] & form) != 0) {
             return known[index];
         }

@@ -1,8 +1,6 @@
 package cezve.verifier;
 
 import cezve.classes.Access;
-import cezve.classes.Method;
-import cezve.classes.Utf8;
 import cezve.machine.Magic;
 import cezve.memory.Bytes;
 
@@ -22,7 +20,7 @@ final class Frame {
     static int unused;
     static int stack;
     static int top;
-    private static int limit;
+    static int limit;
     static int unfinished;
     static boolean haveLocalsChanged;
     /** The method's, or {@code TOP}. */
@@ -33,14 +31,15 @@ final class Frame {
 
     /** Makes the frame at the method's start, with room for so many locals. */
     static void begin(int count) {
-        // With room for the second half of a long, and for a handler's exception.
+        // A slot between the two stays TOP, so that an empty stack matches nothing.
         locals = unused = Scratch.ofMethod.take(4 * (count + Code.maxStack + 2));
         stack = top = locals + 4 * count + 4;
         limit = stack + 4 * Code.maxStack;
         Bytes.clear(locals, stack);
-        Utf8 name = Verifier.type.constants.utf8At(Verifier.method + 2);
-        unfinished = name.at(0) == '<' && name.at(1) == 'i' ? 1 : 0;
-        hasThis = (Method.flagsThatCount(name, Bytes.u2(Verifier.method)) & Access.STATIC) == 0;
+        int name = Verifier.entries[Bytes.u2(Verifier.method + 2)] + 3;
+        boolean isInitialiser = Magic.loadByte(name) == '<';
+        unfinished = isInitialiser && Magic.loadByte(name + 1) == 'i' ? 1 : 0;
+        hasThis = isInitialiser ? unfinished != 0 : (Bytes.u2(Verifier.method) & Access.STATIC) == 0;
         if (hasThis) {
             Magic.storeInt(unused, unfinished != 0 ? Type.UNINITIALISED_THIS : Names.own);
             unused += 4;
@@ -82,11 +81,11 @@ final class Frame {
 
     /** One slot or two, or none for {@code TOP}. */
     static void pushValue(int type) {
-        if (type != Type.TOP) {
+        if (type == Type.LONG || type == Type.DOUBLE) {
             push(type);
-            if (type == Type.LONG || type == Type.DOUBLE) {
-                push(Type.HALF);
-            }
+            push(Type.HALF);
+        } else if (type != Type.TOP) {
+            push(type);
         }
     }
 

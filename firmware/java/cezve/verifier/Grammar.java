@@ -109,8 +109,7 @@ final class Grammar {
 
     /** Or that of an array type. */
     static boolean isClassName(int start, int end) {
-        int first = Magic.loadByte(start);
-        return first != '<' && (first == '[' ? skipType(start, end) : skipClassName(start, end)) == end;
+        return (Magic.loadByte(start) == '[' ? skipType(start, end) : skipClassName(start, end)) == end;
     }
 
     static boolean isFieldType(int start, int end) {

@@ -23,6 +23,7 @@ final class Inference {
     private Inference() {}
 
     static void run() {
+        Code.mark();
         places = Code.maxLocals > DENSE_LOCALS ? Scratch.ofMethod.ints(Code.maxLocals) : null;
         Subroutines.begin();
         for (int pc = Code.start; pc < Code.start + Code.length; pc += Instructions.length(Code.start, pc)) {

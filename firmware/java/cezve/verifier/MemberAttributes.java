@@ -107,7 +107,7 @@ final class MemberAttributes {
 
     private static void checkLines(int attribute, int codeLength) {
         for (int row = attribute + 8, end = Attributes.requireRows(attribute, 4); row < end; row += 4) {
-            if (((Magic.loadByte(row) << 8 | Magic.loadByte(row + 1) & 0xff) & 0xffff) >= codeLength) {
+            if (Bytes.u2(row) >= codeLength) {
                 throw Attributes.illegalRow(attribute);
             }
         }

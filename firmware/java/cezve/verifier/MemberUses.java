@@ -17,7 +17,7 @@ final class MemberUses {
     private MemberUses() {}
 
     static void accessField(int opcode, int index) {
-        int[] entries = Verifier.type.constants.entries;
+        int[] entries = Verifier.entries;
         int body = entries[index] + 1;
         int type = Names.ofField(Bytes.u2(entries[Bytes.u2(body + 2)] + 3));
         boolean stores = opcode == Op.PUTSTATIC || opcode == Op.PUTFIELD;
@@ -50,7 +50,7 @@ final class MemberUses {
     }
 
     static void call(int opcode, int index) {
-        int[] entries = Verifier.type.constants.entries;
+        int[] entries = Verifier.entries;
         int body = entries[index] + 1;
         int named = entries[Bytes.u2(body + 2)] + 1;
         int signature = Names.ofMethod(Bytes.u2(named + 2));

@@ -179,7 +179,8 @@ final class Names {
     static int ofMethod(int descriptor) {
         if (known[descriptor] == 0) {
             int at = entries[descriptor] + 4;
-            int signature = Scratch.ofMethod.take(8 * Bytes.u2(at - 3));
+            int signature = Scratch.ofClass.take(8 * Bytes.u2(at - 3));
+            int end = signature + 8 * Bytes.u2(at - 3);
             int next = signature + 8;
             for (; Magic.loadByte(at) != ')'; at = parsed, next += 4) {
                 int type = parse(at);
@@ -190,9 +191,8 @@ final class Names {
             }
             Magic.storeInt(signature, parse(at + 1));
             Magic.storeInt(signature + 4, next - signature - 8);
-            known[descriptor] = Scratch.ofClass.take(next - signature);
-            Frame.copy(signature, known[descriptor], next - signature);
-            Scratch.ofMethod.giveBack(signature);
+            Scratch.ofClass.giveBack(next, end);
+            known[descriptor] = signature;
         }
         return known[descriptor];
     }

@@ -13,21 +13,16 @@ final class Operands {
     private Operands() {}
 
     static void check(int pc, int opcode) {
-        if (!areLegal(pc, opcode)) {
+        int index = opcode == Op.LDC ? Bytes.u1(pc + 1) : Bytes.u2(pc + 1);
+        int tag = Verifier.type.constants.tag(index);
+        boolean areLegal = opcode < Op.GETSTATIC || opcode > Op.INVOKEDYNAMIC ? areLegal(pc, opcode, tag, index)
+                : opcode <= Op.PUTFIELD ? tag == ConstantPool.FIELD : isLegalCall(pc, opcode, tag, index);
+        if (!areLegal) {
             throw Verifier.error("Illegal operand");
         }
     }
 
-    private static boolean areLegal(int pc, int opcode) {
-        ConstantPool constants = Verifier.type.constants;
-        int index = opcode == Op.LDC ? Bytes.u1(pc + 1) : Bytes.u2(pc + 1);
-        int tag = constants.tag(index);
-        if (opcode >= Op.GETSTATIC && opcode <= Op.PUTFIELD) {
-            return tag == ConstantPool.FIELD;
-        }
-        if (opcode >= Op.INVOKEVIRTUAL && opcode <= Op.INVOKEDYNAMIC) {
-            return isLegalCall(pc, opcode, tag, index);
-        }
+    private static boolean areLegal(int pc, int opcode, int tag, int index) {
         int dimensions = tag == ConstantPool.CLASS && opcode >= Op.NEW ? Type.dimensions(Names.ofClass(index)) : -1;
         return switch (opcode) {
             case Op.LDC, Op.LDC_W, Op.LDC2_W -> ConstantPool.isLoadable(tag)
@@ -51,7 +46,7 @@ final class Operands {
         if (!fits) {
             return false;
         }
-        int[] entries = Verifier.type.constants.entries;
+        int[] entries = Verifier.entries;
         int named = entries[Bytes.u2(entries[index] + 3)] + 1;
         int name = entries[Bytes.u2(named)] + 3;
         if (Magic.loadByte(name) == '<') {

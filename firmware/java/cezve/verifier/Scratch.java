@@ -63,9 +63,9 @@ final class Scratch extends Metadata {
         return address;
     }
 
-    /** Undoes the last {@link #take}. */
-    void giveBack(int address) {
-        next = address;
+    /** Takes back the end of a part, if nothing was taken after that. */
+    void giveBack(int from, int to) {
+        next = next == to ? from : next;
     }
 
     private void grow(int bytes) {
@@ -91,7 +91,7 @@ final class Scratch extends Metadata {
 
     /** An array of zeroes. */
     int[] ints(int length) {
-        int address = zeroed(4 + 4 * length) - Layout.ARRAY_LENGTH;
+        int address = zeroed(Layout.ARRAY_ELEMENTS + 4 * length);
         Magic.storeInt(address + Layout.ARRAY_LENGTH, length);
         return Magic.at(address);
     }

@@ -7,6 +7,11 @@ import cezve.memory.Bytes;
 
 /** Reads a StackMapTable (JVMS 4.7.4) into saved frames, and marks the code with them. */
 final class StackMaps {
+    /** What follows a saved frame: the address of its bytecode, the next frame or 0, and its operands. */
+    static final int PC = Frame.SAVED_BYTES;
+    static final int NEXT = PC + 4;
+    private static final int OPERANDS = NEXT + 4;
+
     /** The first number of each kind of frame. */
     private static final int ONE_OPERAND = 64;
     private static final int RESERVED = 128;
@@ -37,10 +42,17 @@ final class StackMaps {
     }
 
     private static int u2() {
-        return u1() << 8 | u1();
+        if ((next += 2) > end) {
+            throw malformed();
+        }
+        return Bytes.u2(next - 2);
     }
 
-    static void read(int start, int after) {
+    /** Returns the first frame, or 0. */
+    static int read(int start, int after) {
+        Code.mark();
+        int first = 0;
+        int last = 0;
         next = start;
         end = after;
         localsSize = Frame.unused - Frame.locals;
@@ -58,10 +70,19 @@ final class StackMaps {
                 throw Verifier.error("Stack map frame at " + offset + ", where no instruction starts");
             }
             Code.marks[offset] |= saved;
+            Magic.storeInt(saved + PC, Code.start + offset);
+            Magic.storeInt(saved + NEXT, 0);
+            if (last == 0) {
+                first = saved;
+            } else {
+                Magic.storeInt(last + NEXT, saved);
+            }
+            last = saved;
         }
         if (next != end) {
             throw malformed();
         }
+        return first;
     }
 
     private static int readFrame(int kind) {
@@ -77,12 +98,12 @@ final class StackMaps {
             chop(SAME_EXTENDED - kind);
         }
         int count = kind == FULL ? u2() : kind >= ONE_OPERAND && kind <= ONE_OPERAND_EXTENDED ? 1 : 0;
-        int saved = Scratch.ofMethod.take(Frame.SAVED_BYTES + 8 * count);
+        int saved = Scratch.ofMethod.take(OPERANDS + 8 * count);
         Magic.storeInt(saved + Frame.LOCALS, locals);
         Magic.storeInt(saved + Frame.LOCALS_SIZE, localsSize);
-        Magic.storeInt(saved + Frame.OPERANDS, saved + Frame.SAVED_BYTES);
+        Magic.storeInt(saved + Frame.OPERANDS, saved + OPERANDS);
         Magic.storeInt(saved + Frame.OPERANDS_SIZE,
-                count == 0 ? 0 : readTypes(saved + Frame.SAVED_BYTES, 0, count, Code.maxStack));
+                count == 0 ? 0 : readTypes(saved + OPERANDS, 0, count, Code.maxStack));
         Magic.storeInt(saved + Frame.UNFINISHED, unfinished);
         return saved;
     }

@@ -65,7 +65,7 @@ final class Subtypes {
 
     private static void assume(int from, int to) {
         if (seen == 0) {
-            seen = Seen.table(Verifier.type.constants.entries.length >> 4);
+            seen = Seen.table(Verifier.entries.length >> 4);
         }
         if (!Seen.addPair(seen, from, to)) {
             return;

@@ -1,8 +1,6 @@
 package cezve.verifier;
 
-import cezve.classes.ConstantPool;
 import cezve.classes.Instructions;
-import cezve.classes.Utf8;
 import cezve.machine.Magic;
 import cezve.memory.Bytes;
 
@@ -11,75 +9,94 @@ final class TypeChecker {
     private TypeChecker() {}
 
     static void run() {
-        Subroutines.count = 0;
-        Frame.begin(Code.maxLocals);
-        readAttributes();
-        int[] marks = Code.marks;
-        int[] rules = Rules.table;
-        int code = Code.start;
-        boolean hasHandlers = Code.hasHandlers();
-        int length = 1;
-        int offset = 0;
-        do {
-            int pc = code + offset;
-            Code.pc = pc;
-            if (marks[offset] != Code.STARTS || length == 0) {
-                arrive(offset, length != 0);
-            }
-            if (hasHandlers && Frame.haveLocalsChanged) {
-                Code.flowToHandlers();
-            }
-            int opcode = Magic.loadByte(pc) & 0xff;
-            int rule = rules[opcode];
-            if ((rule & Rules.CHECKED) != 0) {
-                Operands.check(pc, opcode);
-            }
-            length = Effects.apply(pc, opcode, rule);
-            offset += length != 0 ? length : Instructions.length(code, pc);
-        } while (offset < marks.length);
-        if (length != 0) {
-            throw Verifier.error("Control flow falls through the end of the code");
+        try {
+            Subroutines.count = 0;
+            Frame.begin(Code.maxLocals);
+            followAll(readAttributes());
+        } catch (VerifyError error) {
+            // What is no bytecode at all is the better reason.
+            Code.mark();
+            throw error;
         }
     }
 
-    private static void readAttributes() {
-        ConstantPool constants = Verifier.type.constants;
+    /** Returns the first stack map, or 0. */
+    private static int readAttributes() {
         int stackMap = 0;
         for (int left = Bytes.u2(Code.attributes), at = Code.attributes + 2; left > 0; left--) {
-            Utf8 name = constants.utf8At(at);
+            int kind = Attributes.kindOf(at);
             int end = Attributes.after(at);
-            if (name.is(Magic.utf8("StackMapTable"))) {
-                stackMap = end > at + 6 ? at : 0;
-            } else if (name.is(Magic.utf8("LocalVariableTable"))) {
-                for (int row = at + 8; row < end; row += MemberAttributes.VARIABLE_BYTES) {
-                    if (!Code.isRange(Bytes.u2(row), Bytes.u2(row) + Bytes.u2(row + 2))) {
-                        throw Verifier.formatError("Illegal entry in LocalVariableTable attribute");
-                    }
+            if (kind == Attributes.STACK_MAP && end > at + 6) {
+                stackMap = at;
+            }
+            for (int row = at + 8; kind == Attributes.VARIABLES && row < end; row += MemberAttributes.VARIABLE_BYTES) {
+                if (!Code.isRange(Bytes.u2(row), Bytes.u2(row) + Bytes.u2(row + 2))) {
+                    throw Verifier.formatError("Illegal entry in LocalVariableTable attribute");
                 }
             }
             at = end;
         }
-        if (stackMap != 0) {
-            StackMaps.read(stackMap + 6, Attributes.after(stackMap));
+        return stackMap == 0 ? 0 : StackMaps.read(stackMap + 6, Attributes.after(stackMap));
+    }
+
+    private static void followAll(int stackMap) {
+        int end = Code.start + Code.length;
+        int pc = Code.start;
+        boolean fallsThrough = true;
+        do {
+            Code.pc = pc;
+            if (stackMap != 0 && Magic.loadInt(stackMap + StackMaps.PC) == pc) {
+                if (fallsThrough) {
+                    match(pc - Code.start);
+                }
+                Frame.restore(stackMap);
+                stackMap = Magic.loadInt(stackMap + StackMaps.NEXT);
+            } else if (!fallsThrough) {
+                throw Verifier.error("Expecting a stack map frame");
+            }
+            int stop = stackMap != 0 ? Magic.loadInt(stackMap + StackMaps.PC) : end;
+            Frame.haveLocalsChanged = true;
+            pc = follow(pc, Code.hasHandlers ? Code.nextGuarded(pc, stop) : stop);
+            fallsThrough = pc > 0;
+            pc = fallsThrough ? pc : Code.pc + Instructions.length(Code.start, Code.pc);
+        } while (pc < end);
+        if (fallsThrough || pc > end) {
+            throw Code.errorAtEnd("Control flow falls through the end of the code");
         }
     }
 
-    private static void arrive(int offset, boolean byFallingThrough) {
-        int saved = Code.marks[offset] & Code.FRAME_MASK;
-        if (saved != 0) {
-            if (byFallingThrough) {
-                match(offset);
+    /** Returns where it got to, or 0 after a bytecode that doesn't fall through. */
+    private static int follow(int pc, int stop) {
+        do {
+            Code.pc = pc;
+            if (Code.hasHandlers && Frame.haveLocalsChanged) {
+                Code.flowToHandlers();
             }
-            Frame.restore(saved);
-        } else if (!byFallingThrough) {
-            throw Verifier.error("Expecting a stack map frame");
-        }
-        Frame.haveLocalsChanged = true;
+            pc = Runs.follow(pc, stop);
+            if (pc >= stop) {
+                break;
+            }
+            Code.pc = pc;
+            int opcode = Magic.loadByte(pc) & 0xff;
+            int rule = Rules.table[opcode];
+            if ((rule & Rules.LENGTH_MASK) == 0) {
+                Code.mark();
+            }
+            if ((rule & Rules.CHECKED) != 0) {
+                Operands.check(pc, opcode);
+            }
+            int length = Effects.apply(pc, opcode, rule);
+            if (length == 0) {
+                return 0;
+            }
+            pc += length;
+        } while (pc < stop);
+        return pc;
     }
 
     /** Requires that the frame fits the stack map at an offset. */
     static void match(int offset) {
-        int saved = offset >= 0 && offset < Code.length ? Code.marks[offset] & Code.FRAME_MASK : 0;
+        int saved = Code.isStart(offset) ? Code.marks[offset] & Code.FRAME_MASK : 0;
         if (saved == 0) {
             throw Verifier.error("Expecting a stack map frame at " + offset);
         }

@@ -2,7 +2,6 @@ package cezve.verifier;
 
 import cezve.classes.Klass;
 import cezve.classes.Since;
-import cezve.machine.Magic;
 import cezve.machine.Mailbox;
 import cezve.machine.Phase;
 import cezve.threads.Stack;
@@ -13,6 +12,8 @@ public final class Verifier {
     /** Whose rights its code has: for a class that was generated for a call site, that site's. */
     static Klass caller;
     static int version;
+    /** Of its constant pool. */
+    static int[] entries;
     /** The address of the method. */
     static int method;
     /** Whether types are inferred, or else checked against stack maps. */
@@ -23,6 +24,7 @@ public final class Verifier {
     public static void setUp() {
         Attributes.setUp();
         Rules.setUp();
+        Runs.setUp();
     }
 
     /** Its supertypes come first. After a failure it is tried again, with the same result. */
@@ -61,16 +63,18 @@ public final class Verifier {
         caller = host;
         version = verified.version();
         infers = byInference;
+        entries = verified.constants.entries;
         Scratch.resetAll();
+        Attributes.begin(verified);
         Names.begin(verified);
         Subtypes.begin();
         Error failure = null;
         try {
             for (int address : verified.methodAddresses) {
                 method = address;
-                int attribute = verified.constants.findAttribute(address + 6, Magic.utf8("Code"));
+                int attribute = Attributes.find(address + 6, Attributes.CODE);
                 if (attribute != 0) {
-                    verifyMethod(attribute);
+                    verifyMethod(attribute + 6);
                 }
             }
         } catch (VerifyError | ClassFormatError error) {
