@@ -202,6 +202,22 @@ impl Vm<'_> {
                 || between.any(|middle| self.can_override(method, middle) && self.can_override(middle, other)))
     }
 
+    /// 5.4.2, for a class's own methods. Those that it inherits are constrained when they are selected.
+    pub(crate) fn constrain_overriding(&mut self, id: ClassId) -> Result {
+        let class = self.classes[id].clone();
+        let supertypes = self.classes.ancestry(id).skip(1).chain(class.superinterfaces.clone());
+        let supertypes = supertypes.map(|other| self.classes[other].clone());
+        let foreign: Vec<_> =
+            supertypes.filter(|other| !other.is_trusted.get() && other.loader != class.loader).collect();
+        for (supertype, own) in foreign.iter().flat_map(|other| class.methods.iter().map(move |own| (other, own))) {
+            let inherited = supertype.method(&own.name, &own.descriptor).filter(|_| !own.name.starts_with('<'));
+            if let Some(inherited) = inherited.filter(|other| !other.is(STATIC) && self.can_override(own, other)) {
+                self.constrain(id, inherited.class, &own.name, &own.descriptor)?;
+            }
+        }
+        Ok(())
+    }
+
     /// 5.4.6.
     pub(crate) fn select(&mut self, class: ClassId, resolved: &Rc<Method>) -> Result<Rc<Method>> {
         if resolved.is(PRIVATE) {

@@ -58,6 +58,7 @@ impl Vm<'_> {
         // What a site's arguments say goes into its code, so that is no more sound than they are.
         if self.classes[id].needs_verifying.get() {
             self.verify(id, host)?;
+            self.classes[id].needs_verifying.set(false);
             self.classes[id].is_trusted.set(true);
         }
         Ok(id)

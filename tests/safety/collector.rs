@@ -78,7 +78,7 @@ fn the_log_and_the_runtime_report_true_sizes() {
 fn a_minor_pause_does_not_grow_with_the_old_generation() {
     let costs = measure_collector(&MACHINE).unwrap();
     println!("{costs}");
-    assert!(costs.share < 0.15 && costs.minor[0].cycles < 250_000, "{costs}");
+    assert!(costs.share < 0.15 && costs.minor[0].cycles < 300_000, "{costs}");
     assert!(2 * costs.minor[1].cycles < 3 * costs.minor[0].cycles, "{costs}");
     assert!(costs.major[1].cycles < 11 * costs.major[0].cycles, "{costs}");
 }

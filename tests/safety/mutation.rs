@@ -13,7 +13,21 @@ const BATCH: usize = 1000;
 const ACCEPTED: &str = "accepted";
 
 /// Where HotSpot's verdict may differ: what its line has, what ours has, and why ours stands.
-const DIFFERENCES: &[(&str, &str, &str)] = &[];
+const DIFFERENCES: &[(&str, &str, &str)] = &[
+    (
+        "accepted",
+        "an uninitialized object is not assignable",
+        "an old constructor sets a field that is named in another class",
+    ),
+    ("Object cannot implement an interface", "ClassCircularityError", TWO_FAULTS),
+    ("ClassCircularityError", "Prohibited package name", TWO_FAULTS),
+    ("because it is not an interface", "ClassFormatError", TWO_FAULTS),
+    ("cannot inherit from final class", "cannot access class", TWO_FAULTS),
+    ("Illegal exception table", "Bad instruction", TWO_FAULTS),
+    ("Illegal local variable table", "Bad instruction", TWO_FAULTS),
+    ("VerifyError (class:", "NoClassDefFoundError", TWO_FAULTS),
+];
+const TWO_FAULTS: &str = "refused for another of two faults, whose order the specification leaves open";
 
 fn programs() -> Vec<Program> {
     let names = ["language/RecordsAndSealed", "language/NestedClasses", "modern/PatternSwitch", "core/Dispatch"];

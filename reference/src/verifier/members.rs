@@ -59,7 +59,8 @@ impl Verifier<'_, '_> {
                 let mut parents = classes[self.caller].superclass.iter().chain(&classes[self.caller].interfaces);
                 let is_direct = owner == caller || parents.any(|&parent| classes[parent].name == owner.name());
                 let is_in_class = matches!(self.file.constant(instruction.index()), Constant::Method(..));
-                let is_legal = is_direct || is_in_class && self.is_assignable(&caller, &owner)?;
+                let is_ancestor = classes.ancestry(self.caller).any(|class| classes[class].name == owner.name());
+                let is_legal = is_direct || is_in_class && is_ancestor && self.is_assignable(&caller, &owner)?;
                 self.require(is_legal, "Bad invokespecial instruction")?;
                 self.pop(&caller)?;
             }

@@ -55,6 +55,8 @@ impl Vm<'_> {
         if class.needs_verifying.get() {
             class.superclass.iter().chain(&class.interfaces).try_for_each(|&parent| self.link(parent))?;
             self.verify(id, id)?;
+            self.constrain_overriding(id)?;
+            class.needs_verifying.set(false);
         }
         Ok(())
     }
@@ -67,12 +69,10 @@ impl Vm<'_> {
                     && (self.is_instance_of(error, "java/lang/VerifyError")?
                         || self.is_instance_of(error, "java/lang/ClassFormatError")?) =>
             {
-                self.verify_methods(&class, caller, true)?
+                self.verify_methods(&class, caller, true)
             }
-            other => other?,
+            other => other,
         }
-        class.needs_verifying.set(false);
-        Ok(())
     }
 
     fn verify_methods(&mut self, class: &Class, caller: ClassId, infers: bool) -> Result {

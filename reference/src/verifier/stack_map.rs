@@ -80,6 +80,6 @@ impl Verifier<'_, '_> {
             self.frames.insert(offset, frame.clone());
             next = offset + 1;
         }
-        if bytes.is_empty() { Ok(()) } else { Err(self.format_error(MALFORMED)) }
+        if bytes.is_empty() || self.frames.is_empty() { Ok(()) } else { Err(self.format_error(MALFORMED)) }
     }
 }

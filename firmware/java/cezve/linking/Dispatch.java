@@ -99,6 +99,29 @@ public final class Dispatch {
         return inherited != null ? constrained(inherited, resolved) : resolved;
     }
 
+    /** JVMS 5.4.2, for a class's own methods. Those that it inherits are constrained when they are selected. */
+    public static void constrainOverriding(Klass type) {
+        if (type.loader != 0) {
+            for (Klass ancestor = type.parent; ancestor != null; ancestor = ancestor.parent) {
+                constrainOverriding(type, ancestor);
+            }
+            for (Klass implemented : type.allInterfaces) {
+                constrainOverriding(type, implemented);
+            }
+        }
+    }
+
+    private static void constrainOverriding(Klass type, Klass supertype) {
+        boolean isForeign = !supertype.isTrusted && !UserClasses.shareNamespace(type, supertype);
+        for (int index = 0; isForeign && index < type.methodCount(); index++) {
+            Method own = type.method(index);
+            Method inherited = own.name.at(0) == '<' ? null : supertype.declaredMethod(own.name, own.descriptor);
+            if (inherited != null && !inherited.has(Access.STATIC) && overrides(own, inherited)) {
+                constrained(own, inherited);
+            }
+        }
+    }
+
     private static Method constrained(Method selected, Method resolved) {
         UserClasses.constrain(selected.owner, resolved.owner, resolved.name, resolved.descriptor);
         return selected;

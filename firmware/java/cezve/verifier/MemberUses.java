@@ -87,7 +87,8 @@ final class MemberUses {
         for (Klass implemented : Verifier.caller.interfaces) {
             isDirect |= owner == Names.of(implemented.name);
         }
-        if (!isDirect && (isInInterface || !Subtypes.isAssignable(caller, owner))) {
+        if (!isDirect
+                && (isInInterface || ancestorOfCaller(owner) == null || !Subtypes.isAssignable(caller, owner))) {
             throw Verifier.error("Bad invokespecial instruction");
         }
         Frame.pop(caller);

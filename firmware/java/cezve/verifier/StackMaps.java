@@ -79,7 +79,7 @@ final class StackMaps {
             }
             last = saved;
         }
-        if (next != end) {
+        if (next != end && first != 0) {
             throw malformed();
         }
         return first;

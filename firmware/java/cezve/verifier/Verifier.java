@@ -2,6 +2,7 @@ package cezve.verifier;
 
 import cezve.classes.Klass;
 import cezve.classes.Since;
+import cezve.linking.Dispatch;
 import cezve.machine.Mailbox;
 import cezve.machine.Phase;
 import cezve.threads.Stack;
@@ -36,6 +37,7 @@ public final class Verifier {
                 link(implemented);
             }
             verify(type, type);
+            Dispatch.constrainOverriding(type);
             type.needsVerifying = false;
         }
     }
