@@ -48,6 +48,13 @@ need_viewers() {
 
 need_rust_component() { cargo "${1#rust}" --version >/dev/null 2>&1 || rustup component add "$1"; }
 
+need_cargo_fuzz() {
+    need g++ g++
+    need unzip unzip
+    PATH=$tools/cargo/bin:$PATH
+    command -v cargo-fuzz >/dev/null || cargo install --locked --root "$tools/cargo" cargo-fuzz
+}
+
 pip_install() {
     python3 -c 'import ensurepip' 2>/dev/null || apt_install python3 python3-venv ca-certificates
     [ -x "$tools/python/bin/pip" ] || python3 -m venv "$tools/python"

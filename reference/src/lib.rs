@@ -11,7 +11,7 @@ mod collector;
 mod dynamic;
 mod environment;
 mod exceptions;
-mod format;
+pub mod format;
 mod frame;
 mod heap;
 mod initialisation;

@@ -17,7 +17,7 @@ const DIFFERENCES: &[(&str, &str, &str)] = &[
     (
         "accepted",
         "an uninitialized object is not assignable",
-        "an old constructor sets a field that is named in another class",
+        "refused for storing an uninitialised object, which JVMS 4.10.2.4 forbids",
     ),
     ("Object cannot implement an interface", "ClassCircularityError", TWO_FAULTS),
     ("ClassCircularityError", "Prohibited package name", TWO_FAULTS),
