@@ -46,8 +46,10 @@ module block_ram #(
     wire [10:0] at_a = place(address_a, DATA_WIDTH_A, lane), at_b = place(address_b, DATA_WIDTH_B, lane);
 
     always @(posedge CLKA) begin
-      if (CEA && lane < DATA_WIDTH_A / 9) from_a[9 * lane +: 9] <= RSTA ? 0 : read(at_a, CEB && WEB, address_b, DATA_WIDTH_B);
-      if (CEB && lane < DATA_WIDTH_B / 9) from_b[9 * lane +: 9] <= RSTB ? 0 : read(at_b, CEA && WEA, address_a, DATA_WIDTH_A);
+      if (CEA && lane < DATA_WIDTH_A / 9)
+        from_a[9 * lane +: 9] <= RSTA ? 0 : read(at_a, CEB && WEB, address_b, DATA_WIDTH_B);
+      if (CEB && lane < DATA_WIDTH_B / 9)
+        from_b[9 * lane +: 9] <= RSTB ? 0 : read(at_b, CEA && WEA, address_a, DATA_WIDTH_A);
       if (writes(CEA && WEA, address_a, DATA_WIDTH_A, lane)) bytes[at_a] <= to_a[9 * lane +: 9];
       if (writes(CEB && WEB, address_b, DATA_WIDTH_B, lane)) bytes[at_b] <= to_b[9 * lane +: 9];
     end

@@ -97,13 +97,16 @@ fn a_board_says_what_is_wrong_with_its_flash() {
     image[5000] ^= 0x10;
     folder.write("damaged.bin", image);
     let cases = [
-        ("", "has no image. Write flash.bin", "waiting"),
-        ("--flash damaged.bin", "is damaged. Write flash.bin", "damaged image"),
-        ("--flash other/flash.bin", "is for another bitstream", "foreign image"),
+        ("", "has no image. Write flash.bin", "LEDs ●●○○○○○○"),
+        ("--flash damaged.bin", "is damaged. Write flash.bin", "LEDs ●●○●○○○○"),
+        ("--flash other/flash.bin", "is for another bitstream", "LEDs ●○●●○○○○"),
     ];
-    for (flash, message, stage) in cases {
+    for (flash, message, leds) in cases {
         let outcome = folder.cezve(&format!("simulate --board ulx3s --max-cycles 5000000 {flash}"));
-        assert!(outcome.status == 1 && outcome.out.contains(message) && outcome.err.contains(stage), "{outcome:?}");
+        assert!(
+            outcome.status == 1 && outcome.out.contains(message) && outcome.err.trim_end().ends_with(leds),
+            "{outcome:?}"
+        );
     }
 }
 
@@ -125,7 +128,8 @@ fn an_upload_survives_a_noisy_line_and_an_interrupted_one_before_it() {
     let outcome = Outcome::of(folder.cezve_command(&line).stdin(File::open(folder.path("input")).unwrap()));
     assert_eq!((outcome.status, &*outcome.out), (3, "answer42\nC)\njavax.swing.JTable\n"), "{outcome:?}");
     assert!(outcome.err.contains("frames had to be sent again"), "{outcome:?}");
-    assert!(board.await_line("failed").contains("LEDs ●○●○○○○○"));
+    let log = board.await_line("failed");
+    assert!(log.contains("LEDs ●○●○○○○○") && log.contains("bytes lost or damaged"), "{log}");
 }
 
 #[test]

@@ -13,11 +13,11 @@ fn install(folder: &Folder, tool: &str, script: &str) {
 
 /// A nextpnr that reaches a speed, which may depend on the seed in its last argument.
 fn install_nextpnr(folder: &Folder, mhz: &str) {
-    let step = |cell| json!({ "delay": 12.5, "to": { "cell": cell } });
+    let path = ["soc.first_LUT4_Z", "soc.last"].map(|cell| json!({ "delay": 12.5, "to": { "cell": cell } }));
     let report = json!({
         "fmax": { "clock": { "achieved": "SPEED" } },
         "utilization": { "TRELLIS_COMB": { "used": 7000, "available": 24288 } },
-        "critical_paths": [{ "from": "posedge", "to": "posedge", "path": [step("soc.first_LUT4_Z"), step("soc.last")] }],
+        "critical_paths": [{ "from": "posedge", "to": "posedge", "path": path }],
     });
     let report = report.to_string().replace("\"SPEED\"", &format!("'{mhz}'"));
     install(folder, "nextpnr-ecp5", &format!("for seed; do :; done; echo '{report}' >timing.json"));

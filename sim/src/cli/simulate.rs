@@ -1,5 +1,6 @@
 //! `cezve simulate`.
 
+use super::upload::baud;
 use super::{InputOptions, MachineOptions, OUT_OF_CYCLES};
 use anyhow::{Context, Result};
 use cezve::UsageError;
@@ -27,7 +28,7 @@ pub struct Options {
     #[arg(long)]
     pty: bool,
     /// The speed of the UART's other end, if that is standard input and output
-    #[arg(long, value_name = "N", default_value_t = CONSOLE_BAUD, value_parser = super::upload::baud, conflicts_with = "pty")]
+    #[arg(long, value_name = "N", default_value_t = CONSOLE_BAUD, value_parser = baud, conflicts_with = "pty")]
     baud: u32,
     /// Drop or damage one byte in N on the UART's lines
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

@@ -7,8 +7,6 @@ use cezve_hdl::boards::{Direction, Role, TOP};
 use libloading::Library;
 use std::ffi::c_void;
 
-pub const VENDOR_CELLS: &str = include_str!("cells.v");
-
 macro_rules! pins {
     ($($(#[$doc:meta])* $kind:ident $name:ident $width:literal,)*) => {
         #[repr(C)]
@@ -114,7 +112,7 @@ impl Bench {
         let harness = format!("#define PINS{listed}\n{}", include_str!("harness.cpp"));
         let files = [
             ("cezve.v", verilog),
-            ("cells.v", VENDOR_CELLS.into()),
+            ("cells.v", include_str!("cells.v").into()),
             ("bench.v", bench_verilog(board)),
             ("harness.cpp", harness),
         ];

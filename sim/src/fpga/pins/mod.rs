@@ -5,7 +5,6 @@ mod flash;
 mod sdram;
 mod serial;
 
-pub use bench::VENDOR_CELLS;
 pub use serial::Adapter;
 
 use super::Target;
@@ -51,7 +50,7 @@ pub struct Simulation {
     started: u64,
     pub stage: BootStage,
     outputs: [u32; 3],
-    /// A line for each change of the stage, and of a program's LEDs and pins.
+    /// A line for each change of the stage, the LEDs or the pins.
     pub log: String,
 }
 
@@ -94,26 +93,24 @@ impl Simulation {
         !matches!(self.stage, BootStage::Running | BootStage::ReadingFlash | BootStage::Uploading | BootStage::Stuck)
     }
 
-    /// The LEDs that are lit.
-    pub fn leds(&self) -> u32 {
-        self.bench.pins.lit
-    }
-
     fn observe(&mut self) {
         let pins = &self.bench.pins;
         let stage = BootStage::ALL.get(pins.stage as usize).copied().unwrap_or(BootStage::Stuck);
         if stage != self.stage {
-            // The LEDs follow a cycle later.
             (self.stage, self.started) = (stage, self.cycle);
             if stage == BootStage::Running {
-                (self.script, self.outputs) = (self.unplayed_script.clone(), [0; 3]);
+                self.script = self.unplayed_script.clone();
             }
             if stage != BootStage::Stuck && self.cycle > 1 {
                 let name = cezve_cpu::snake_case(stage).replace('_', " ");
-                self.log += &format!("cezve: {:11.6} s  {name}\n", self.seconds());
+                let errors = self.adapter.errors;
+                let damage = if errors > 0 { format!(", after {errors} bytes lost or damaged") } else { String::new() };
+                self.log += &format!("cezve: {:11.6} s  {name}{damage}\n", self.seconds());
             }
-        } else if stage == BootStage::Running {
-            self.script.step(self.cycle - self.started);
+        } else {
+            if stage == BootStage::Running {
+                self.script.step(self.cycle - self.started);
+            }
             let outputs @ [leds, driven, levels] = [pins.lit, pins.driven, pins.levels & pins.driven];
             if std::mem::replace(&mut self.outputs, outputs) != outputs {
                 self.log += &outputs_line(self.seconds(), leds, self.led_count, [driven, levels]);

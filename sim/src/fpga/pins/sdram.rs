@@ -161,7 +161,7 @@ impl Sdram {
                 self.banks.iter().try_for_each(|bank| self.require_idle(bank))?;
                 require(self.startup_refreshes >= STARTUP_REFRESHES, "the mode was set after too few refreshes")?;
                 let latency = edge.address >> 4;
-                let is_known = edge.address % 16 == 0 && (self.chip.cas_latency..=3).contains(&latency);
+                let is_known = edge.address.is_multiple_of(16) && (self.chip.cas_latency..=3).contains(&latency);
                 require(
                     is_known && edge.bank == 0,
                     "the mode is not bursts of one at a CAS latency that the chip has",

@@ -5,7 +5,7 @@ use super::tools::Tool;
 use crate::fpga::Target;
 use anyhow::{Context, Result, bail};
 use cezve_hdl::boards::{Fpga, TOP};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::fs;
 use std::path::Path;
 
@@ -14,7 +14,7 @@ const TRIES: u32 = 4;
 const NEAR_MISS: f64 = 0.9;
 
 /// A bitstream's size and speed.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct Figures {
     /// With those that serve as carry logic.
     pub lut4: u32,

@@ -10,7 +10,7 @@ use super::{FlashImage, Target};
 use crate::export::write;
 use crate::{Config, UsageError};
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -19,7 +19,7 @@ const REPORT_NAME: &str = "report.json";
 /// It is left only by a build that failed or was interrupted.
 const WORK_NAME: &str = "unfinished";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct Report {
     pub board: String,
     #[serde(flatten)]

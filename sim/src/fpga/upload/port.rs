@@ -130,7 +130,9 @@ impl Port {
                     return Ok((number, request));
                 }
                 Some(Frame::Sound { .. }) => {
-                    (heard, repeats, self.repeats) = (Instant::now(), repeats + 1, self.repeats + 1);
+                    (heard, repeats) = (Instant::now(), repeats + 1);
+                    // The knock has asked for its frame more than once.
+                    self.repeats += u64::from(self.number != HELLO);
                     self.reply_words = (self.reply_words / 2).max(LEAST_REPLY_WORDS);
                     self.answer(None)?;
                 }
