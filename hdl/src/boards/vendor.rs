@@ -62,10 +62,10 @@ pub fn inverted_clock(fpga: Fpga, port: &str) -> String {
         Fpga::Ecp5 { .. } => {
             format!("ODDRX1F sdram_clock_output (.SCLK(clock), .RST(1'b0), .D0(1'b0), .D1(1'b1), .Q({port}));")
         }
-        Fpga::Gowin { .. } => {
-            format!("wire unused;
-ODDR sdram_clock_output (.CLK(clock), .TX(1'b0), .D0(1'b0), .D1(1'b1), .Q0({port}), .Q1(unused));")
-        }
+        Fpga::Gowin { .. } => format!(
+            "wire unused;\n\
+             ODDR sdram_clock_output (.CLK(clock), .TX(1'b0), .D0(1'b0), .D1(1'b1), .Q0({port}), .Q1(unused));"
+        ),
     }
 }
 
