@@ -47,7 +47,8 @@ fn only_versions_45_to_69_parse() {
     let mut class = Assembler::new("A", "java/lang/Object").class;
     for version in 44..=70 {
         class.major_version = version;
-        let expected = if VERSIONS.contains(&version) { Ok(class.clone()) } else { Err(FormatError::Version(version)) };
+        let expected =
+            if VERSIONS.contains(&version) { Ok(class.clone()) } else { Err(FormatError::Version(version, 0)) };
         assert_eq!(ClassFile::parse(&class.to_bytes()), expected);
     }
 }

@@ -84,7 +84,7 @@ fn assert_complete(folder: &Folder, waves: &str) {
 #[test]
 fn max_cycles_leaves_whole_files() {
     let folder = workout();
-    assert_eq!(folder.cezve(&format!("run --vcd w.vcd {ALL_FILES} --max-cycles 300000 Workout forever")).status, 124);
+    assert_eq!(folder.cezve(&format!("run --vcd w.vcd {ALL_FILES} --max-cycles 600000 Workout forever")).status, 124);
     assert_complete(&folder, "w.vcd");
 }
 

@@ -36,8 +36,10 @@ class Part# implements Runnable {
 pub struct LinkingCosts {
     /// The cycles in the phase `load`, and the bytes of the classes loaded, when a program starts much of the library.
     pub library: (u64, u64),
-    /// All cycles, and bytes, for `FEW_CLASSES` and `MANY_CLASSES` classes of which all code runs once.
-    pub parts: [(u64, u64); 2],
+    /// The same for `MANY_CLASSES` of the program's own, which have their format checked too.
+    pub own: (u64, u64),
+    /// All cycles for `FEW_CLASSES` and `MANY_CLASSES` classes of which all code runs once.
+    pub parts: [u64; 2],
     pub first_printf: u64,
     pub first_lambda: u64,
 }
@@ -80,7 +82,8 @@ pub fn measure_linking(machine: &Machine) -> Result<LinkingCosts> {
     let (printf, few, many) = (added(&first_uses, "printf")?, added(&parts, "1")?, added(&parts, "10")?);
     Ok(LinkingCosts {
         library: (printf.1, printf.2),
-        parts: [(few.0, few.2), (many.0, many.2)],
+        own: (many.1, many.2),
+        parts: [few.0, many.0],
         first_printf: printf.0,
         first_lambda: added(&first_uses, "lambda")?.0,
     })
@@ -93,15 +96,16 @@ impl Display for LinkingCosts {
         writeln!(page, "A first printf: {} cycles. A first lambda: {} cycles.", self.first_printf, self.first_lambda)?;
         writeln!(
             page,
-            "Loading and linking its library classes: {:.1} cycles per class-file byte.",
-            ratio(self.library)
+            "Loading and linking, per class-file byte: {:.1} cycles for its library classes, {:.1} for small ones.",
+            ratio(self.library),
+            ratio(self.own)
         )?;
         write!(
             page,
-            "Loading, linking and running {MANY_CLASSES} small classes: {:.1} cycles per byte, and {:.2} times the \
-             cycles of {FEW_CLASSES}.",
-            ratio(many),
-            ratio((many.0, few.0))
+            "Verifying, resolving and running all of {MANY_CLASSES} such too: {:.1} cycles per byte, and {:.2} times \
+             the cycles of {FEW_CLASSES}.",
+            ratio((many, self.own.1)),
+            ratio((many, few))
         )
     }
 }

@@ -16,9 +16,8 @@ final class Grammar {
 
     static boolean isText(int at, int end) {
         while (true) {
-            // This may run past the end, but not far: the next length starts with a zero.
-            while (Magic.loadByte(at) > 0 && Magic.loadByte(++at) > 0) {
-                at++;
+            while (Magic.loadByte(at) > 0 && Magic.loadByte(++at) > 0 && ++at < end) {
+                // Two at a time halve the taken branches.
             }
             if (at >= end) {
                 return true;
