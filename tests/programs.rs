@@ -1,8 +1,11 @@
-//! Every test program and benchmark gives HotSpot's answer on the model.
+//! Every test program and benchmark gives HotSpot's answer on the model and on the reference VM, and the two agree.
 
 use crate::support::{Case, all_sources, run};
 use cezve::{Ending, EngineKind};
 use rayon::prelude::*;
+
+/// `./dev lock-step` compares them to the end.
+const CYCLES_COMPARED: u64 = 50_000_000;
 
 #[test]
 fn every_program_gives_hotspots_answer() {
@@ -10,6 +13,7 @@ fn every_program_gives_hotspots_answer() {
     assert!(sources.len() >= 24);
     sources.par_iter().for_each(|source| {
         let case = Case::read(source);
+        crate::reference::check(&case, Some(CYCLES_COMPARED));
         let (output, ending, stats) = run(EngineKind::Model, &case.program, &case.input);
         assert_eq!((output, ending), (case.output, Ending::Exit(case.status)), "{}", source.display());
         assert_eq!(stats.phases.values().sum::<u64>(), stats.cycles);

@@ -6,24 +6,44 @@ use cezve::{Ending, EngineKind, Program, reference};
 use rayon::prelude::*;
 
 /// Returns the summary, what the chip printed, and how it ended.
-pub fn agree(engine: EngineKind, program: &Program, input: &[u8]) -> (String, String, Ending) {
+fn agree_up_to(cycles: Option<u64>, engine: EngineKind, program: &Program, input: &[u8]) -> (String, String, Ending) {
     let (console, output) = console(input);
-    match compare(&MACHINE, Pair::Reference(engine), program, console, None, &mut Default::default()).unwrap() {
+    match compare(&MACHINE, Pair::Reference(engine), program, console, cycles, &mut Default::default()).unwrap() {
         Comparison::Agreed(summary, ending) => (summary, output.text(), ending),
-        Comparison::Diverged(report) => panic!("{report}"),
+        Comparison::Diverged(report) => panic!("{}: {report}", program.main_class),
     }
 }
 
+pub fn agree(engine: EngineKind, program: &Program, input: &[u8]) -> (String, String, Ending) {
+    agree_up_to(None, engine, program, input)
+}
+
+/// The reference VM alone runs it to its end in any case.
+pub fn check(case: &Case, cycles_compared: Option<u64>) {
+    let (console, output) = console(&case.input);
+    let (ending, _) = reference::run(&MACHINE.jdk, &case.program, console, None).unwrap();
+    let (expected, name) = ((&case.output, Ending::Exit(case.status)), &case.program.main_class);
+    assert_eq!((&output.text(), ending), expected, "{name}");
+    let (_, output, ending) = agree_up_to(cycles_compared, EngineKind::Model, &case.program, &case.input);
+    assert!(
+        (&output, ending) == expected || ending == Ending::OutOfCycles && case.output.starts_with(&output),
+        "{name}"
+    );
+}
+
 #[test]
-fn every_program_gives_hotspots_answer_and_diffs_clean() {
-    all_sources().par_iter().for_each(|source| {
-        let case = Case::read(source);
-        let (console, output) = console(&case.input);
-        let (ending, _) = reference::run(&MACHINE.jdk, &case.program, console, None).unwrap();
-        assert_eq!((&output.text(), ending), (&case.output, Ending::Exit(case.status)), "{}", source.display());
-        let (_, output, ending) = agree(EngineKind::Model, &case.program, &case.input);
-        assert_eq!((output, ending), (case.output, Ending::Exit(case.status)), "{}", source.display());
-    });
+#[ignore = "takes several minutes: ./dev lock-step"]
+fn every_program_runs_in_lock_step_with_the_reference_vm() {
+    all_sources().par_iter().for_each(|source| check(&Case::read(source), None));
+}
+
+#[test]
+fn exhaustion_and_clearing_are_replayed() {
+    let exhaustion = Case::named("own/Exhaustion");
+    let exhaustion = Case { program: Program { heap_bytes: Some(1 << 20), ..exhaustion.program }, ..exhaustion };
+    [exhaustion, Case::named("own/References"), Case::named("own/Replayed")]
+        .par_iter()
+        .for_each(|case| check(case, None));
 }
 
 #[test]

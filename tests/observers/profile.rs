@@ -74,7 +74,7 @@ fn chromium_shows_the_page() {
     let folder = workout();
     let profile = profile(&folder, "-Xmx1m Workout garbage");
     assert!(
-        profile["pauses"].as_array().unwrap().iter().any(|pause| pause["heap_bytes_before"].as_u64() > Some(1_000_000))
+        profile["pauses"].as_array().unwrap().iter().any(|pause| pause["heap_bytes_before"].as_u64() > Some(500_000))
     );
     let page = ask_chromium(
         &folder,

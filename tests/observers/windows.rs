@@ -63,7 +63,7 @@ fn a_collection_is_a_window() {
     let folder = workout();
     let whole = measure(&folder, "-Xmx1m Workout garbage");
     let second = measure(&folder, "--from gc#2 -Xmx1m Workout garbage");
-    assert!(whole["gc"]["major"].as_u64().unwrap() >= 2 && second["gc"]["major"] == 1 && second["bytecodes"] == 0);
+    assert!(whole["gc"]["minor"].as_u64().unwrap() >= 2 && second["gc"]["minor"] == 1 && second["bytecodes"] == 0);
     assert!(second["cycles"].as_u64().unwrap() - second["phases"]["gc"].as_u64().unwrap() < 10);
     run(&folder, "--vcd gc.vcd --from gc --cycles 500 -Xmx1m Workout garbage");
     assert_eq!(Waveform::read(&folder.path("gc.vcd"), &[]).count("cezve.java.phase", "gc"), 500);
