@@ -111,6 +111,7 @@ fn a_board_says_what_is_wrong_with_its_flash() {
 }
 
 #[test]
+#[ignore = "takes minutes: ./dev pins"]
 fn an_upload_survives_a_noisy_line_and_an_interrupted_one_before_it() {
     let folder = with_program();
     let mut board = Board::start(&folder, &format!("--board ulx3s --line-errors 30000 {PRESS}"));

@@ -1,8 +1,8 @@
 //! How the mailbox's words travel to a board: over its UART, or from its flash.
 //!
 //! What the chip receives is a row of *pieces*: a count of bytes, and a raw deflate stream that makes them.
-//! Counts and addresses are words that start at the next whole byte. A reply is its words in pieces, and then `LAST`. An
-//! image has an address before each piece, and then `LAST`.
+//! Counts and addresses are words that start at the next whole byte. A reply is its words in pieces, and then `LAST`.
+//! An image has an address before each piece, and then `LAST`.
 //!
 //! # The UART
 //!

@@ -26,6 +26,7 @@ const LIES: &[(&str, usize)] = &[
     ("new java/lang/String | dup | invokespecial java/lang/Object <init> ()V | areturn", 4),
     ("aload_1 | invokespecial java/lang/Object <init> ()V | aconst_null | areturn", 1),
     ("ldc \"text\" | invokespecial java/lang/String length ()I | aconst_null | areturn", 2),
+    ("aconst_null | invokespecial java/lang/Runnable run ()V | aconst_null | areturn", 1),
     ("return", 0),
     ("aconst_null", 0),
 ];
@@ -111,4 +112,22 @@ fn every_class_in_the_jars_verifies() {
     let code: u64 = classes.iter().map(|class| cezve::bench::code_bytes(&class.1).unwrap()).sum();
     println!("{} classes with {code} bytes of code: {:?}", classes.len(), stats.phases);
     assert!(stats.phases["verify"] > 10 * code);
+}
+
+#[test]
+fn an_overriding_method_must_mean_the_same_classes() {
+    let program = compile(&format!("{} class Token {{}}", include_str!("Judge.java")));
+    let mut sink = Assembler::new("Sink", "java/lang/Object");
+    sink.method(PUBLIC, "take", "(LToken;)V", [0, 2], "return").unwrap();
+    let mut token = Assembler::new("Token", "Sink");
+    token.method(PUBLIC, "take", "(LToken;)V", [0, 2], "return").unwrap();
+    // The class path's loader must have its own Token before the other is linked.
+    let mut user = Assembler::new("User", "java/lang/Object");
+    user.field(PUBLIC, "token", "LToken;");
+    let program =
+        Program { classes: program.classes.into_iter().chain(program_of(&[sink.class]).classes).collect(), ..program };
+    let classes = [user.class.to_bytes(), token.class.to_bytes()];
+    for verdicts in judge(&program, &classes, &[on_model, on_reference, on_hotspot]) {
+        assert_eq!([kind(&verdicts[0]), kind(&verdicts[1])], ["accepted", "java.lang.LinkageError"]);
+    }
 }

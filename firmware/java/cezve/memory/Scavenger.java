@@ -6,7 +6,10 @@ import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
 import cezve.machine.Observed;
 
-/** A minor collection: it copies what is live in the nursery to the end of the old generation, breadth first. */
+/**
+ * A minor collection: it copies what is live in the nursery to the end of the old generation, breadth first. A taken
+ * branch is slow, so the common case comes first, and loops are tested at their ends.
+ */
 @NoAllocation
 final class Scavenger {
     private static int from;
@@ -35,24 +38,28 @@ final class Scavenger {
     @Observed("Promotion")
     private static int promote(int object) {
         int hub = Magic.loadInt(object + Layout.OBJECT_HUB);
-        if (hub < 0) {
-            return ~hub;
+        if (hub >= 0) {
+            int size = Magic.loadInt(hub + Layout.HUB_SIZE);
+            if (size == 0) {
+                size = Heap.sizeAt(object);
+            }
+            int copy = next;
+            int after = copy + size;
+            next = after;
+            if (after > claimed) {
+                do {
+                    Magic.clearLine(claimed);
+                } while ((claimed += Layout.LINE_BYTES) < after);
+            }
+            do {
+                size -= 8;
+                Magic.storeLong(copy + size, Magic.loadLong(object + size));
+            } while (size > Layout.OBJECT_STATUS);
+            Magic.storeInt(copy + Layout.OBJECT_HUB, hub);
+            Magic.storeInt(object + Layout.OBJECT_HUB, ~copy);
+            return copy;
         }
-        int size = Magic.loadInt(hub + Layout.HUB_SIZE);
-        if (size == 0) {
-            size = Heap.sizeAt(object);
-        }
-        int copy = next;
-        for (next = copy + size; claimed < next; claimed += Layout.LINE_BYTES) {
-            Magic.clearLine(claimed);
-        }
-        do {
-            size -= 8;
-            Magic.storeLong(copy + size, Magic.loadLong(object + size));
-        } while (size > Layout.OBJECT_STATUS);
-        Magic.storeInt(copy + Layout.OBJECT_HUB, hub);
-        Magic.storeInt(object + Layout.OBJECT_HUB, ~copy);
-        return copy;
+        return ~hub;
     }
 
     /** What a root is now. It may refer to metadata. */
@@ -87,24 +94,24 @@ final class Scavenger {
         while (object < next) {
             Klass type = Magic.loadReference(Magic.loadInt(object + Layout.OBJECT_HUB) + Layout.HUB_CLASS);
             int[] offsets = type.referenceOffsets;
-            if (offsets == null) {
+            if (offsets != null) {
+                int index = offsets.length;
+                if (index > 0) {
+                    do {
+                        int field = object + offsets[--index];
+                        if (Magic.loadInt(field) >= young) {
+                            Magic.storeInt(field, promote(Magic.loadInt(field)));
+                        }
+                    } while (index > 0);
+                }
+                object += type.instanceSize;
+                if (type.strength == WeakReferences.STRONG) {
+                    continue;
+                }
+                scanReferent(object - type.instanceSize, type);
+            } else {
                 object = scanArray(object, type, young);
-                continue;
             }
-            // Tested at its end, because a taken branch is slow.
-            int index = offsets.length;
-            if (index > 0) {
-                do {
-                    int field = object + offsets[--index];
-                    if (Magic.loadInt(field) >= young) {
-                        Magic.storeInt(field, promote(Magic.loadInt(field)));
-                    }
-                } while (index > 0);
-            }
-            if (type.strength != WeakReferences.STRONG) {
-                scanReferent(object, type);
-            }
-            object += type.instanceSize;
         }
         scanned = object;
     }
