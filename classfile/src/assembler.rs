@@ -100,7 +100,9 @@ impl Assembler {
 
     pub fn implement(&mut self, interface: &str) {
         let index = self.class_constant(interface);
-        self.class.interfaces.push(index);
+        if !self.class.interfaces.contains(&index) {
+            self.class.interfaces.push(index);
+        }
     }
 
     pub fn abstract_method(&mut self, access: u16, name: &str, descriptor: &str) {

@@ -292,3 +292,15 @@ fn the_firmware_and_the_jdks_insides_are_out_of_reach() {
     reflective.iter().for_each(|case| writeln!(expected, "{}", case.1).unwrap());
     assert_eq!([on_model(&program), on_reference(&program)], [expected.clone(), expected]);
 }
+
+#[test]
+fn a_lambda_may_name_an_interface_twice() {
+    let source = attempts(["((Runnable & Cloneable & java.io.Serializable) () -> {}).run()".to_string()].into_iter());
+    let mut program = compile(&source);
+    let bytes = program.classes.get_mut("Main$1Attempt0").unwrap();
+    let mut class = ClassFile::parse(bytes).unwrap();
+    let marker = class.constants.iter_mut().find(|constant| **constant == Constant::text("java/lang/Cloneable"));
+    *marker.unwrap() = Constant::text("java/io/Serializable");
+    *bytes = class.to_bytes();
+    check(&program, ["ran"].into_iter());
+}

@@ -27,11 +27,14 @@ final class ClassWriter {
     private static StringBuilder[] parts;
     private static int[] counts;
     private static int self;
+    /** The interfaces' names, between semicolons. */
+    private static String implemented;
 
     private ClassWriter() {}
 
     static void begin(String className) {
         name = className;
+        implemented = ";";
         parts = new StringBuilder[CODE + 1];
         counts = new int[CODE];
         for (int part = 0; part <= CODE; part++) {
@@ -66,9 +69,13 @@ final class ClassWriter {
         return className.equals(name) ? self : constant(ConstantPool.CLASS, utf8(className));
     }
 
+    /** A call site may name an interface twice, but a class may not. */
     static void implement(String className) {
-        put(INTERFACES, classConstant(className));
-        counts[INTERFACES]++;
+        if (!implemented.contains(";" + className + ";")) {
+            implemented += className + ";";
+            put(INTERFACES, classConstant(className));
+            counts[INTERFACES]++;
+        }
     }
 
     static void field(int flags, String fieldName, String descriptor) {
