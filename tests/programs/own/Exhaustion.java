@@ -43,6 +43,6 @@ public class Exhaustion {
             overflowed = true;
         }
         hoard = null;
-        System.out.println("overflowed with a full heap " + overflowed + ", then " + new int[1 << 20].length);
+        System.out.println("overflowed with a full heap " + overflowed + ", then " + new int[1 << 16].length);
     }
 }
