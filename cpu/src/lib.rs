@@ -7,6 +7,7 @@ pub mod config;
 pub mod control;
 pub mod devices;
 pub mod engine;
+pub mod fpu;
 pub mod group;
 pub mod layout;
 pub mod mailbox;
