@@ -6,6 +6,9 @@ use std::ops::RangeInclusive;
 
 pub const MAX_CACHE_BYTES: u32 = 64 << 10;
 pub const MAX_STACK_SLOTS: u32 = 4096;
+/// The sizes of the branch table and of the call cache: the depth of a block RAM at its widest.
+pub const BRANCH_ENTRIES: u32 = 512;
+pub const CALL_ENTRIES: u32 = 512;
 
 /// A machine. The default is a ULX3S with its slowest SDRAM.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +19,7 @@ pub struct Config {
     pub data_cache_bytes: u32,
     pub stack_cache_slots: u32,
     pub folding: bool,
+    /// With it come the fast divider and the multiplier for `long`.
     pub fpu: bool,
     pub memory: MemoryConfig,
 }
@@ -36,12 +40,12 @@ pub struct MemoryConfig {
 impl Default for Config {
     fn default() -> Self {
         Config {
-            clock_mhz: 50,
+            clock_mhz: 60,
             instruction_cache_bytes: 8 << 10,
-            data_cache_bytes: 8 << 10,
-            stack_cache_slots: 1024,
+            data_cache_bytes: 16 << 10,
+            stack_cache_slots: 512,
             folding: true,
-            fpu: false,
+            fpu: true,
             memory: MemoryConfig::default(),
         }
     }
@@ -103,15 +107,16 @@ impl Config {
         in_range("memory.t_rp_ns", self.memory.t_rp_ns, 1..=500)?;
         in_range("memory.t_wr_ns", self.memory.t_wr_ns, 1..=500)?;
         in_range("memory.t_rfc_ns", self.memory.t_rfc_ns, 1..=500)?;
-        if self.fpu {
-            let allowed = "false: the firmware does floating point".into();
-            return Err(ConfigError { key: "fpu", found: "true".into(), allowed });
-        }
         Ok(())
     }
 
     pub fn memory_bytes(&self) -> u32 {
         self.memory.megabytes << 20
+    }
+
+    /// The bits of a word's address. The call cache keeps no others, and so fits three block RAMs.
+    pub fn word_address_mask(&self) -> u32 {
+        self.memory_bytes() - 4
     }
 
     /// The stack cache spills when it holds more slots than this.
@@ -124,8 +129,8 @@ impl Config {
         self.spill_depth() - 2 * SPILL_SLOTS
     }
 
-    /// After reset the tags of both caches are cleared, a line in each cycle.
+    /// After reset the caches' tags and the two tables are cleared, an entry of each in every cycle.
     pub fn lines_to_clear(&self) -> u32 {
-        self.instruction_cache_bytes.max(self.data_cache_bytes) / LINE_BYTES
+        (self.instruction_cache_bytes.max(self.data_cache_bytes) / LINE_BYTES).max(BRANCH_ENTRIES).max(CALL_ENTRIES)
     }
 }

@@ -14,6 +14,8 @@ macro_rules! for_each_control_enum {
                 Stack,
                 /// The top of the stack, or the folded producer's value.
                 Top,
+                /// The slot under the top, or the low word of a folded `long` or `double`.
+                Under,
                 /// The local that the bytecode names.
                 Local,
                 /// Relative to the frame pointer.
@@ -26,6 +28,8 @@ macro_rules! for_each_control_enum {
                 Window,
                 /// The slot that `Control::SetIndex` chose.
                 Indexed,
+                /// What the call cache has for the last call: the shape, or at offset 1 the constants. Only as B.
+                Callee,
             }
         }
         $define! {
@@ -44,6 +48,8 @@ macro_rules! for_each_control_enum {
                 Increment,
                 /// Its third and fourth, signed.
                 WideIncrement,
+                /// All four.
+                Wide,
                 Pc,
                 NextPc,
                 /// The frame pointer and argument count, as a link holds them.
@@ -52,15 +58,17 @@ macro_rules! for_each_control_enum {
                 Low,
                 /// The address that it spills to.
                 LowAddress,
-                /// The stack cache's size.
-                Capacity,
+                /// The stack cache's size, less one.
+                LastPosition,
                 /// The address of the store that the write barrier noticed.
                 Crossing,
+                /// The pool index of the call that missed the call cache.
+                Key,
             }
         }
         $define! {
-            /// What the bytecode's operand adds to an address.
-            Displacement { Nothing, IndexBytes, IndexWords, ByteWords, VtableWords }
+            /// What the bytecode adds to an address: its operand, or for `Site` the number of its call counter.
+            Displacement { Nothing, IndexBytes, IndexWords, ByteWords, VtableWords, Site }
         }
         $define! {
             /// What operand B is multiplied by and added to an address.
@@ -85,8 +93,12 @@ macro_rules! for_each_control_enum {
                 SwapBytes,
                 TagOf,
                 Address,
-                /// These four are late: the next micro-op can't use the result.
+                /// Gives the next micro-op's `Fpu` the low words of its operands.
+                FpuLow,
+                /// The rest are late: the next micro-op can't use the result.
                 Mul, MulHigh, Div, Rem,
+                /// The low word of the micro-op's operation, and in the next micro-op its high word.
+                Fpu, FpuHigh,
             }
         }
         $define! {
@@ -96,7 +108,7 @@ macro_rules! for_each_control_enum {
                 LoadWord, LoadByte, LoadChar, LoadShort,
                 /// An array's length, without its flag.
                 LoadLength,
-                /// Loads a length, and faults unless B is below it.
+                /// Faults unless B is below the length of the array A, whatever the address. The result is the ALU's.
                 Bounds,
                 StoreWord, StoreHalf, StoreByte,
                 /// A byte, or its lowest bit if the last `Bounds` saw a `boolean[]`.
@@ -115,13 +127,13 @@ macro_rules! for_each_control_enum {
         }
         $define! {
             /// A comparison of A with B.
-            Condition { Always, Equal, NotEqual, Less, GreaterEqual, Greater, LessEqual, Above, AtLeast }
+            Condition { Always, Equal, NotEqual, Less, GreaterEqual, Greater, LessEqual, Above }
         }
         $define! {
             /// What a micro-op does to the flow of control, or to a register.
             Control {
                 Next,
-                /// On the condition, ends the bytecode and goes to its target.
+                /// On the condition, goes to the bytecode's target. Fetch predicts it. It is a routine's only step.
                 Branch,
                 /// On the condition, ends the bytecode early.
                 Finish,
@@ -129,15 +141,27 @@ macro_rules! for_each_control_enum {
                 Step,
                 /// On the condition, faults so that the firmware can prepare another try.
                 Assist,
-                /// Redirects fetch from decode. One more micro-op follows.
-                Goto, GotoWide,
+                /// On the condition, faults so that the firmware carries out the bytecode instead.
+                Defer,
                 /// Redirects fetch to A. Three more micro-ops follow.
                 Jump,
-                /// Opens a frame of shape A, linked at the offset.
+                /// An early jump to the group itself. An early jump is a stage sooner, so two more micro-ops follow.
+                Retry,
+                /// Opens a frame of shape B, linked at the offset.
                 Enter,
-                /// Returns to frame A, leaving the offset's number of results.
-                Leave,
-                /// Continues in frame A with stack pointer B.
+                /// An early jump and an `Enter` in one, to the method that the call cache has for the displacement.
+                /// It faults if there is none.
+                Call,
+                /// The same for the displacement and the hub A, which was loaded three micro-ops before.
+                CallByHub,
+                /// Takes an entry from A and its shape from B, for `Teach`.
+                Prepare,
+                /// Puts those and the constants B in the call cache, for the last call's displacement and the hub A.
+                Teach,
+                /// An early jump to A and a return to frame B, leaving the offset's number of results. Neither of the two
+                /// micro-ops before may write A.
+                Return,
+                /// Continues in frame B with stack pointer A.
                 Restore,
                 SetIndex, SetLimit,
                 /// Takes the micro-op's address.
@@ -160,13 +184,15 @@ macro_rules! for_each_control_enum {
                 Timer,
                 /// The group needs a part of its frame that doesn't fit the stack cache.
                 FarSlot,
-                NullPointer, Bounds, DivideByZero, StackOverflow, Assist,
+                /// The call cache lacks the method of a `Call`, or of a `CallByHub`.
+                Callee, Receiver,
+                NullPointer, Bounds, DivideByZero, StackOverflow, Assist, Defer,
             }
         }
         $define! {
             /// What the last pipeline stage does in a cycle.
             Activity {
-                Execute, Reset, LoadUse, Branch, Flush, InstructionCache, DataCache, Patch, Divide, Device,
+                Execute, Reset, LoadUse, Branch, Flush, InstructionCache, DataCache, Patch, Divide, Device, Fpu,
             }
         }
     };
@@ -177,14 +203,35 @@ for_each_control_enum!(crate::listed_enum);
 impl Fault {
     /// Whether the group is only put off, and has had no try.
     pub const fn postpones(self) -> bool {
-        matches!(self, Fault::Reset | Fault::Fetch | Fault::Spill | Fault::Remember | Fault::Fill | Fault::Timer)
+        use Fault::*;
+        matches!(self, Reset | Fetch | Spill | Remember | Fill | Timer | Callee)
+    }
+
+    /// Whether the group has had a try, and may get another.
+    pub const fn may_retry(self) -> bool {
+        matches!(self, Fault::Receiver | Fault::Assist | Fault::StackOverflow)
+    }
+}
+
+impl Control {
+    /// Whether it sends fetch to an address that it is given.
+    pub const fn jumps(self) -> bool {
+        matches!(self, Control::Jump) || self.jumps_early()
+    }
+
+    pub const fn jumps_early(self) -> bool {
+        matches!(self, Control::Retry | Control::Call | Control::CallByHub | Control::Return)
+    }
+
+    pub const fn opens_frame(self) -> bool {
+        matches!(self, Control::Enter | Control::Call | Control::CallByHub)
     }
 }
 
 impl Access {
     pub const fn loads(self) -> bool {
         use Access::*;
-        matches!(self, LoadWord | LoadByte | LoadChar | LoadShort | LoadLength | Bounds)
+        matches!(self, LoadWord | LoadByte | LoadChar | LoadShort | LoadLength)
     }
 
     pub const fn stored_bytes(self) -> u8 {

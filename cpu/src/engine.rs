@@ -113,7 +113,7 @@ impl Segment {
 /// A machine that runs from reset.
 pub trait Engine {
     /// Runs until the host stops it, or a group ends with the cycle count at `until` or later. The bubbles after
-    /// a taken branch are part of its group.
+    /// a wrong prediction are part of its group.
     fn run(&mut self, host: &mut dyn Host, until: u64, events: Option<&mut Vec<Event>>);
     fn counters(&self) -> Counters;
 }

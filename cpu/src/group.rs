@@ -1,5 +1,6 @@
 //! How bytes become groups: one bytecode, or a producer folded into its consumer.
 
+use crate::config::Config;
 use crate::control::Fault;
 use crate::layout::LINE_BYTES;
 use crate::microcode::{FIRST_FAULT_ROUTINE, ROUTINES};
@@ -10,28 +11,29 @@ use crate::traps::Trap;
 pub const FETCH_BYTES: usize = 5;
 
 /// Whether two opcodes make one group when they are in one cache line.
-pub fn folds(first: &Opcode, second: &Opcode) -> bool {
-    first.role.is_producer()
-        && second.role == Role::Consumer
+pub fn folds(first: &Opcode, second: &Opcode, config: &Config) -> bool {
+    let consumer = if first.role.is_pair() { Role::PairConsumer } else { Role::Consumer };
+    config.folding
+        && first.role.is_producer()
+        && second.role_on(config.fpu) == consumer
         && usize::from(first.length + second.length) <= FETCH_BYTES
 }
 
 /// The length of the producer at `pc` if it folds into the next bytecode, or else 0.
 ///
 /// Both opcodes must be in one cache line, because pairs are found while a line is refilled.
-pub fn folded_length(pc: u32, bytes: &[u8; FETCH_BYTES]) -> u8 {
+pub fn folded_length(pc: u32, bytes: &[u8; FETCH_BYTES], config: &Config) -> u8 {
     let first = &OPCODES[usize::from(bytes[0])];
     if !first.role.is_producer() || pc % LINE_BYTES + u32::from(first.length) >= LINE_BYTES {
         return 0;
     }
-    if folds(first, &OPCODES[usize::from(bytes[usize::from(first.length)])]) { first.length } else { 0 }
+    if folds(first, &OPCODES[usize::from(bytes[usize::from(first.length)])], config) { first.length } else { 0 }
 }
 
 /// How many of the program's bytecodes a retirement completes. One that may be tried again counts then.
 pub fn bytecodes_retired(routine: usize, folded: bool, fault: Fault) -> u8 {
     match fault {
-        _ if fault.postpones() => 0,
-        Fault::Assist | Fault::StackOverflow => 0,
+        _ if fault.postpones() || fault.may_retry() => 0,
         // The firmware carries out the group's first bytecode alone.
         Fault::FarSlot => 1,
         _ if routine >= FIRST_FAULT_ROUTINE || ROUTINES[routine].trap == Some(Trap::Resolve) => 0,

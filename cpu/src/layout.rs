@@ -22,14 +22,25 @@ crate::constants! { LAYOUT:
     REMEMBERED_BITS = 0x30;
     /// Global: where the number of the next block goes that gets its first such bit. That list grows down.
     REMEMBERED_NEXT = 0x34;
+    /// Globals, by the type code of `newarray`: the array's hub or 0, and what is set in its length.
+    ARRAY_HUBS = 0x40;
+    ARRAY_FLAGS = 0x80;
     /// A block is the memory that one word of bits covers: 2 to this power bytes.
     BLOCK_SHIFT = 7;
     /// What the collector leaves where nothing will be read again. It is no address, length or small number.
     POISON = 0x7dea_dbad;
+    /// Bytes that count virtual and interface calls, each for the sites whose addresses end in its number. A
+    /// site is hot when its byte is negative.
+    CALL_COUNTERS = POOL - CALL_COUNTER_COUNT;
+    CALL_COUNTER_COUNT = 512;
+    /// The calls that make it so.
+    HOT_CALLS = 64;
     /// The pool: one word for each trap handler, static field, call target and class. Quickened bytecodes
     /// hold an index into it.
     POOL = 0x400;
     POOL_WORDS = 1 << 16;
+    /// Hot calls have room only for a short index, so the first words are kept for them and the traps.
+    HOT_POOL_WORDS = 1 << VTABLE_INDEX_BITS;
 
     /// An object starts with the address of its class's hub.
     OBJECT_HUB = 0;
@@ -55,7 +66,8 @@ crate::constants! { LAYOUT:
     HUB_ELEMENT_KEY = 16;
     /// Entries of virtual methods; 0 until first called.
     HUB_VTABLE = 20;
-    /// `invokevirtual_quick` holds the vtable index in this many low bits, and the argument slots above.
+    /// `invokevirtual_quick` holds the vtable index in this many low bits, and the argument slots above. Hot
+    /// calls hold a pool index likewise.
     VTABLE_INDEX_BITS = 11;
 
     /// Bytes before a method's entry: its shape. Bits 0-7 are the argument slots, and the rest follow.
@@ -70,6 +82,7 @@ crate::constants! { LAYOUT:
     /// ignore hold the `NARROW_` type to which `ireturn` narrows its result.
     CODE_CONSTANTS = 8;
     NARROWING_SHIFT = 28;
+    NARROWING_MASK = 7 << NARROWING_SHIFT;
     NARROW_BOOLEAN = 1;
     NARROW_BYTE = 2;
     NARROW_CHAR = 3;

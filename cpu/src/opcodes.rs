@@ -4,11 +4,12 @@
 use crate::control::Access::*;
 use crate::control::Condition::*;
 use crate::control::Displacement::{ByteWords, IndexWords};
-use crate::control::{Alu, Control, Immediate, Scale, Tag};
-use crate::layout::{NARROW_BOOLEAN, NARROW_BYTE, NARROW_CHAR, NARROW_SHORT};
+use crate::control::{Alu, Immediate, Scale, Tag};
+use crate::fpu::Operation;
+use crate::layout::{NARROW_BYTE, NARROW_CHAR, NARROW_SHORT};
 use crate::microcode::Routine;
 use crate::microcode::uop::{ZERO, high_literal, immediate, literal};
-use crate::microcode::{arithmetic::*, calls::*, flow::*, objects::*, slots::*};
+use crate::microcode::{allocation::*, arithmetic::*, calls::*, floating::*, flow::*, objects::*, slots::*};
 use crate::traps::Trap;
 use LocalIndex::*;
 use Role::*;
@@ -22,11 +23,19 @@ pub enum Role {
     PushByte,
     PushShort,
     Constant(i8),
+    /// These three are for a `long` or `double`. The constant is its low word.
+    PairConsumer,
+    PushLocalPair,
+    ConstantPair(i8),
 }
 
 impl Role {
     pub const fn is_producer(self) -> bool {
-        !matches!(self, Plain | Consumer)
+        !matches!(self, Plain | Consumer | PairConsumer)
+    }
+
+    pub const fn is_pair(self) -> bool {
+        matches!(self, PairConsumer | PushLocalPair | ConstantPair(_))
     }
 }
 
@@ -46,6 +55,13 @@ pub struct Opcode {
     pub role: Role,
     pub local: LocalIndex,
     pub routine: Routine,
+}
+
+impl Opcode {
+    /// Nothing folds into what stands in for the FPU.
+    pub const fn role_on(&self, has_fpu: bool) -> Role {
+        if !has_fpu && self.routine.needs_fpu() { Plain } else { self.role }
+    }
 }
 
 pub const FIRST_QUICK: u8 = op::GETFIELD_BYTE;
@@ -88,12 +104,12 @@ opcodes! {
     6 ICONST_3 1, Constant(3), push(literal(3));
     7 ICONST_4 1, Constant(4), push(literal(4));
     8 ICONST_5 1, Constant(5), push(literal(5));
-    9 LCONST_0 1, Plain, push_pair(ZERO, ZERO);
-    10 LCONST_1 1, Plain, push_pair(literal(1), ZERO);
+    9 LCONST_0 1, ConstantPair(0), push_pair(ZERO, ZERO);
+    10 LCONST_1 1, ConstantPair(1), push_pair(literal(1), ZERO);
     11 FCONST_0 1, Constant(0), push(ZERO);
     12 FCONST_1 1, Plain, push(high_literal(0x3f80));
     13 FCONST_2 1, Plain, push(high_literal(0x4000));
-    14 DCONST_0 1, Plain, push_pair(ZERO, ZERO);
+    14 DCONST_0 1, ConstantPair(0), push_pair(ZERO, ZERO);
     15 DCONST_1 1, Plain, push_pair(ZERO, high_literal(0x3ff0));
     16 BIPUSH 2, PushByte, push(immediate(Immediate::Byte));
     17 SIPUSH 3, PushShort, push(immediate(Immediate::Short));
@@ -101,26 +117,26 @@ opcodes! {
     19 LDC_W 3, Plain, RESOLVE;
     20 LDC2_W 3, Plain, RESOLVE;
     21 ILOAD 2, PushLocal, LOAD, Byte;
-    22 LLOAD 2, Plain, LOAD_PAIR, Byte;
+    22 LLOAD 2, PushLocalPair, LOAD_PAIR, Byte;
     23 FLOAD 2, PushLocal, LOAD, Byte;
-    24 DLOAD 2, Plain, LOAD_PAIR, Byte;
+    24 DLOAD 2, PushLocalPair, LOAD_PAIR, Byte;
     25 ALOAD 2, PushLocal, LOAD, Byte;
     26 ILOAD_0 1, PushLocal, LOAD, Fixed(0);
     27 ILOAD_1 1, PushLocal, LOAD, Fixed(1);
     28 ILOAD_2 1, PushLocal, LOAD, Fixed(2);
     29 ILOAD_3 1, PushLocal, LOAD, Fixed(3);
-    30 LLOAD_0 1, Plain, LOAD_PAIR, Fixed(0);
-    31 LLOAD_1 1, Plain, LOAD_PAIR, Fixed(1);
-    32 LLOAD_2 1, Plain, LOAD_PAIR, Fixed(2);
-    33 LLOAD_3 1, Plain, LOAD_PAIR, Fixed(3);
+    30 LLOAD_0 1, PushLocalPair, LOAD_PAIR, Fixed(0);
+    31 LLOAD_1 1, PushLocalPair, LOAD_PAIR, Fixed(1);
+    32 LLOAD_2 1, PushLocalPair, LOAD_PAIR, Fixed(2);
+    33 LLOAD_3 1, PushLocalPair, LOAD_PAIR, Fixed(3);
     34 FLOAD_0 1, PushLocal, LOAD, Fixed(0);
     35 FLOAD_1 1, PushLocal, LOAD, Fixed(1);
     36 FLOAD_2 1, PushLocal, LOAD, Fixed(2);
     37 FLOAD_3 1, PushLocal, LOAD, Fixed(3);
-    38 DLOAD_0 1, Plain, LOAD_PAIR, Fixed(0);
-    39 DLOAD_1 1, Plain, LOAD_PAIR, Fixed(1);
-    40 DLOAD_2 1, Plain, LOAD_PAIR, Fixed(2);
-    41 DLOAD_3 1, Plain, LOAD_PAIR, Fixed(3);
+    38 DLOAD_0 1, PushLocalPair, LOAD_PAIR, Fixed(0);
+    39 DLOAD_1 1, PushLocalPair, LOAD_PAIR, Fixed(1);
+    40 DLOAD_2 1, PushLocalPair, LOAD_PAIR, Fixed(2);
+    41 DLOAD_3 1, PushLocalPair, LOAD_PAIR, Fixed(3);
     42 ALOAD_0 1, PushLocal, LOAD, Fixed(0);
     43 ALOAD_1 1, PushLocal, LOAD, Fixed(1);
     44 ALOAD_2 1, PushLocal, LOAD, Fixed(2);
@@ -176,23 +192,23 @@ opcodes! {
     94 DUP2_X2 1, Plain, duplicate(2, 2);
     95 SWAP 1, Plain, SWAP;
     96 IADD 1, Consumer, binary(Alu::Add);
-    97 LADD 1, Plain, long_binary(Alu::Add, Alu::AddCarry);
-    98 FADD 1, Plain, trap(Trap::Fadd);
-    99 DADD 1, Plain, trap(Trap::Dadd);
+    97 LADD 1, PairConsumer, long_binary(Alu::Add, Alu::AddCarry);
+    98 FADD 1, Consumer, on_fpu(Operation::Fadd);
+    99 DADD 1, PairConsumer, on_fpu(Operation::Dadd);
     100 ISUB 1, Consumer, binary(Alu::Sub);
-    101 LSUB 1, Plain, long_binary(Alu::Sub, Alu::SubBorrow);
-    102 FSUB 1, Plain, trap(Trap::Fsub);
-    103 DSUB 1, Plain, trap(Trap::Dsub);
+    101 LSUB 1, PairConsumer, long_binary(Alu::Sub, Alu::SubBorrow);
+    102 FSUB 1, Consumer, on_fpu(Operation::Fsub);
+    103 DSUB 1, PairConsumer, on_fpu(Operation::Dsub);
     104 IMUL 1, Consumer, binary(Alu::Mul);
-    105 LMUL 1, Plain, LONG_MULTIPLY;
-    106 FMUL 1, Plain, trap(Trap::Fmul);
-    107 DMUL 1, Plain, trap(Trap::Dmul);
-    108 IDIV 1, Consumer, binary(Alu::Div);
-    109 LDIV 1, Plain, trap(Trap::Ldiv);
-    110 FDIV 1, Plain, trap(Trap::Fdiv);
-    111 DDIV 1, Plain, trap(Trap::Ddiv);
-    112 IREM 1, Consumer, binary(Alu::Rem);
-    113 LREM 1, Plain, trap(Trap::Lrem);
+    105 LMUL 1, PairConsumer, on_fpu(Operation::Lmul);
+    106 FMUL 1, Consumer, on_fpu(Operation::Fmul);
+    107 DMUL 1, PairConsumer, on_fpu(Operation::Dmul);
+    108 IDIV 1, Consumer, divide(Alu::Div, Operation::Idiv);
+    109 LDIV 1, PairConsumer, on_fpu(Operation::Ldiv);
+    110 FDIV 1, Consumer, on_fpu(Operation::Fdiv);
+    111 DDIV 1, PairConsumer, on_fpu(Operation::Ddiv);
+    112 IREM 1, Consumer, divide(Alu::Rem, Operation::Irem);
+    113 LREM 1, PairConsumer, on_fpu(Operation::Lrem);
     114 FREM 1, Plain, trap(Trap::Frem);
     115 DREM 1, Plain, trap(Trap::Drem);
     116 INEG 1, Consumer, NEGATE;
@@ -206,32 +222,32 @@ opcodes! {
     124 IUSHR 1, Consumer, binary(Alu::Ushr);
     125 LUSHR 1, Consumer, LONG_USHR;
     126 IAND 1, Consumer, binary(Alu::And);
-    127 LAND 1, Plain, long_binary(Alu::And, Alu::And);
+    127 LAND 1, PairConsumer, long_binary(Alu::And, Alu::And);
     128 IOR 1, Consumer, binary(Alu::Or);
-    129 LOR 1, Plain, long_binary(Alu::Or, Alu::Or);
+    129 LOR 1, PairConsumer, long_binary(Alu::Or, Alu::Or);
     130 IXOR 1, Consumer, binary(Alu::Xor);
-    131 LXOR 1, Plain, long_binary(Alu::Xor, Alu::Xor);
+    131 LXOR 1, PairConsumer, long_binary(Alu::Xor, Alu::Xor);
     132 IINC 3, Plain, increment(Immediate::Increment), Byte;
     133 I2L 1, Plain, WIDEN;
-    134 I2F 1, Plain, trap(Trap::I2f);
-    135 I2D 1, Plain, trap(Trap::I2d);
+    134 I2F 1, Consumer, on_fpu(Operation::I2f);
+    135 I2D 1, Consumer, on_fpu(Operation::I2d);
     136 L2I 1, Plain, pop(1);
-    137 L2F 1, Plain, trap(Trap::L2f);
-    138 L2D 1, Plain, trap(Trap::L2d);
-    139 F2I 1, Plain, trap(Trap::F2i);
-    140 F2L 1, Plain, trap(Trap::F2l);
-    141 F2D 1, Plain, trap(Trap::F2d);
-    142 D2I 1, Plain, trap(Trap::D2i);
-    143 D2L 1, Plain, trap(Trap::D2l);
-    144 D2F 1, Plain, trap(Trap::D2f);
+    137 L2F 1, PairConsumer, on_fpu(Operation::L2f);
+    138 L2D 1, PairConsumer, on_fpu(Operation::L2d);
+    139 F2I 1, Consumer, on_fpu(Operation::F2i);
+    140 F2L 1, Consumer, on_fpu(Operation::F2l);
+    141 F2D 1, Consumer, on_fpu(Operation::F2d);
+    142 D2I 1, PairConsumer, on_fpu(Operation::D2i);
+    143 D2L 1, PairConsumer, on_fpu(Operation::D2l);
+    144 D2F 1, PairConsumer, on_fpu(Operation::D2f);
     145 I2B 1, Consumer, narrow(NARROW_BYTE);
     146 I2C 1, Consumer, narrow(NARROW_CHAR);
     147 I2S 1, Consumer, narrow(NARROW_SHORT);
-    148 LCMP 1, Plain, LONG_COMPARE;
-    149 FCMPL 1, Plain, trap(Trap::Fcmpl);
-    150 FCMPG 1, Plain, trap(Trap::Fcmpg);
-    151 DCMPL 1, Plain, trap(Trap::Dcmpl);
-    152 DCMPG 1, Plain, trap(Trap::Dcmpg);
+    148 LCMP 1, PairConsumer, LONG_COMPARE;
+    149 FCMPL 1, Consumer, on_fpu(Operation::Fcmpl);
+    150 FCMPG 1, Consumer, on_fpu(Operation::Fcmpg);
+    151 DCMPL 1, PairConsumer, on_fpu(Operation::Dcmpl);
+    152 DCMPG 1, PairConsumer, on_fpu(Operation::Dcmpg);
     153 IFEQ 3, Consumer, if_zero(Equal);
     154 IFNE 3, Consumer, if_zero(NotEqual);
     155 IFLT 3, Consumer, if_zero(Less);
@@ -246,8 +262,8 @@ opcodes! {
     164 IF_ICMPLE 3, Consumer, if_compare(LessEqual);
     165 IF_ACMPEQ 3, Consumer, if_compare(Equal);
     166 IF_ACMPNE 3, Consumer, if_compare(NotEqual);
-    167 GOTO 3, Plain, goto(Control::Goto);
-    168 JSR 3, Plain, subroutine(Control::Goto);
+    167 GOTO 3, Plain, GOTO;
+    168 JSR 3, Plain, subroutine(Immediate::Short);
     169 RET 2, Plain, SUBROUTINE_RETURN, Byte;
     170 TABLESWITCH 1, Plain, TABLE_SWITCH;
     171 LOOKUPSWITCH 1, Plain, LOOKUP_SWITCH;
@@ -267,7 +283,7 @@ opcodes! {
     185 INVOKEINTERFACE 5, Plain, RESOLVE;
     186 INVOKEDYNAMIC 5, Plain, RESOLVE;
     187 NEW 3, Plain, RESOLVE;
-    188 NEWARRAY 2, Plain, trap_with(Trap::NewArray, Immediate::Byte);
+    188 NEWARRAY 2, Plain, NEW_ARRAY;
     189 ANEWARRAY 3, Plain, RESOLVE;
     190 ARRAYLENGTH 1, Consumer, LENGTH;
     191 ATHROW 1, Plain, trap(Trap::Throw);
@@ -279,8 +295,8 @@ opcodes! {
     197 MULTIANEWARRAY 4, Plain, trap_with(Trap::MultiNewArray, Immediate::Pc);
     198 IFNULL 3, Consumer, if_zero(Equal);
     199 IFNONNULL 3, Consumer, if_zero(NotEqual);
-    200 GOTO_W 5, Plain, goto(Control::GotoWide);
-    201 JSR_W 5, Plain, subroutine(Control::GotoWide);
+    200 GOTO_W 5, Plain, GOTO_WIDE;
+    201 JSR_W 5, Plain, subroutine(Immediate::Wide);
 
     // Quick forms. Each is as long as the bytecode that it replaces.
     202 GETFIELD_BYTE 3, Consumer, get_field(LoadByte, Tag::Clear);
@@ -297,23 +313,23 @@ opcodes! {
     213 GETSTATIC_WORD 3, Plain, get_static(Tag::Clear);
     214 GETSTATIC_REFERENCE 3, Plain, get_static(Tag::Set);
     215 GETSTATIC_PAIR 3, Plain, GET_STATIC_PAIR;
-    216 PUTSTATIC_BOOLEAN 3, Consumer, put_static_narrowed(NARROW_BOOLEAN);
-    217 PUTSTATIC_BYTE 3, Consumer, put_static_narrowed(NARROW_BYTE);
-    218 PUTSTATIC_CHAR 3, Consumer, put_static_narrowed(NARROW_CHAR);
-    219 PUTSTATIC_SHORT 3, Consumer, put_static_narrowed(NARROW_SHORT);
-    220 PUTSTATIC_WORD 3, Consumer, PUT_STATIC;
-    221 PUTSTATIC_PAIR 3, Plain, PUT_STATIC_PAIR;
-    222 LDC_WORD 2, Plain, load_constant(ByteWords, Tag::Clear);
-    223 LDC_REFERENCE 2, Plain, load_constant(ByteWords, Tag::Set);
-    224 LDC_W_WORD 3, Plain, load_constant(IndexWords, Tag::Clear);
-    225 LDC_W_REFERENCE 3, Plain, load_constant(IndexWords, Tag::Set);
-    226 LDC_PAIR 3, Plain, LOAD_CONSTANT_PAIR;
-    227 INVOKESTATIC_QUICK 3, Plain, STATIC;
-    228 INVOKEVIRTUAL_QUICK 3, Plain, VIRTUAL;
-    229 INVOKEINTERFACE_QUICK 5, Plain, INTERFACE;
-    230 INVOKEDYNAMIC_QUICK 5, Plain, STATIC;
+    216 PUTSTATIC_NARROW 3, Consumer, PUT_STATIC_NARROW;
+    217 PUTSTATIC_WORD 3, Consumer, PUT_STATIC;
+    218 PUTSTATIC_PAIR 3, Plain, PUT_STATIC_PAIR;
+    219 LDC_WORD 2, Plain, load_constant(ByteWords, Tag::Clear);
+    220 LDC_REFERENCE 2, Plain, load_constant(ByteWords, Tag::Set);
+    221 LDC_W_WORD 3, Plain, load_constant(IndexWords, Tag::Clear);
+    222 LDC_W_REFERENCE 3, Plain, load_constant(IndexWords, Tag::Set);
+    223 LDC_PAIR 3, Plain, LOAD_CONSTANT_PAIR;
+    224 INVOKESTATIC_QUICK 3, Plain, STATIC;
+    225 INVOKEVIRTUAL_QUICK 3, Plain, VIRTUAL;
+    226 INVOKEINTERFACE_QUICK 5, Plain, INTERFACE;
+    227 INVOKEDYNAMIC_QUICK 5, Plain, STATIC;
+    228 INVOKEVIRTUAL_DIRECT 3, Plain, DIRECT;
+    229 INVOKEVIRTUAL_CACHED 3, Plain, CACHED;
+    230 INVOKEINTERFACE_CACHED 5, Plain, CACHED;
     231 NEW_QUICK 3, Plain, NEW;
-    232 ANEWARRAY_QUICK 3, Plain, trap_with(Trap::NewReferenceArray, Immediate::Index);
+    232 ANEWARRAY_QUICK 3, Plain, NEW_REFERENCE_ARRAY;
     233 CHECKCAST_QUICK 3, Plain, CHECK_CAST;
     234 INSTANCEOF_QUICK 3, Plain, INSTANCE_OF;
     235 WIDE_LOAD 4, Plain, LOAD, Wide;
@@ -337,4 +353,5 @@ opcodes! {
     251 SWITCH_STACK 3, Plain, SWITCH_STACK;
     252 SET_NURSERY 3, Plain, SET_NURSERY;
     253 LOAD_INDEX 3, Consumer, LOAD_INDEX;
+    254 DSQRT 3, PairConsumer, on_fpu(Operation::Dsqrt);
 }

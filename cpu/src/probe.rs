@@ -3,7 +3,7 @@
 use crate::control::{Activity, Control, Fault};
 use crate::engine::Engine;
 use crate::layout::*;
-use crate::microcode::{FIRST_FAULT_ROUTINE, ROUTINES};
+use crate::microcode::{FIRST_FAULT_ROUTINE, routine_on};
 use crate::opcodes::op;
 
 /// Cycles in which the last stage does one thing. Each micro-op that commits has a span of its own.
@@ -40,12 +40,13 @@ pub enum FrameChange {
 }
 
 impl FrameChange {
-    pub const fn of(routine: usize) -> Option<FrameChange> {
-        if routine == op::SWITCH_STACK as usize || routine == FIRST_FAULT_ROUTINE + Fault::Reset as usize {
+    pub const fn of(number: usize, has_fpu: bool) -> Option<FrameChange> {
+        let routine = routine_on(number, has_fpu);
+        if number == op::SWITCH_STACK as usize || number == FIRST_FAULT_ROUTINE + Fault::Reset as usize {
             Some(FrameChange::Switch)
-        } else if ROUTINES[routine].has(Control::Enter) {
+        } else if routine.calls() {
             Some(FrameChange::Call)
-        } else if ROUTINES[routine].has(Control::Leave) || ROUTINES[routine].has(Control::Restore) {
+        } else if routine.has(Control::Return) || routine.has(Control::Restore) {
             Some(FrameChange::Return)
         } else {
             None

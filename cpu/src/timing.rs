@@ -2,21 +2,22 @@
 
 use crate::config::Config;
 use crate::control::{Alu, Control, Fault};
+use crate::fpu::usual_cycles;
 use crate::layout::SPILL_SLOTS;
-use crate::microcode::{FIRST_FAULT_ROUTINE, ROUTINES, Routine};
-use crate::opcodes::{FIRST_FIRMWARE_ONLY, FIRST_QUICK, OPCODES, Opcode, Role, UNUSED};
+use crate::microcode::{FIRST_FAULT_ROUTINE, ROUTINES, Routine, routine_name, routine_on};
+use crate::opcodes::{FIRST_FIRMWARE_ONLY, FIRST_QUICK, OPCODES, Role, UNUSED, op};
 use crate::sdram::SdramTiming;
 use crate::snake_case;
 use crate::traps::Trap;
 use std::fmt::Write;
 
-/// Bubbles after a taken branch.
-pub const BRANCH_PENALTY: u64 = 3;
+/// Bubbles after a wrong prediction, or a bytecode that ends early.
+pub const BRANCH_PENALTY: u64 = 4;
 /// Bubbles after a taken branch inside a routine.
-pub const STEP_PENALTY: u64 = 2;
+pub const STEP_PENALTY: u64 = 3;
 /// From a fault until the first step of its routine commits.
 pub const FLUSH_PENALTY: u64 = 5;
-/// Loading, one cycle for each bit, and the sign.
+/// Without an FPU: loading, one cycle for each bit, and the sign.
 pub const DIVIDE_PENALTY: u64 = 34;
 /// From a stall's first cycle until its request is on the bus.
 pub const REQUEST_DELAY: u64 = 1;
@@ -25,34 +26,39 @@ pub const RESUME_DELAY: u64 = 2;
 /// From a request to a device until its acknowledgement.
 pub const DEVICE_DELAY: u64 = 1;
 
-/// The cycles of a routine that hits the caches and takes no branch.
-pub fn cycles(routine: &Routine) -> u64 {
-    let divides = routine.steps().iter().any(|step| matches!(step.alu, Alu::Div | Alu::Rem));
-    routine.length as u64 + if divides { DIVIDE_PENALTY } else { 0 }
+/// The least and the most cycles of a routine that hits the caches and takes no branch.
+fn cycles(routine: &Routine, has_fpu: bool) -> [u64; 2] {
+    let stall = routine.steps().iter().find_map(|step| match step.alu {
+        Alu::Div | Alu::Rem if !has_fpu => Some(DIVIDE_PENALTY..=DIVIDE_PENALTY),
+        Alu::Div | Alu::Rem | Alu::Fpu => Some(usual_cycles(step.operation)),
+        _ => None,
+    });
+    <[u64; 2]>::from(stall.unwrap_or(0..=0).into_inner()).map(|stall| routine.length as u64 + stall)
 }
 
 pub fn tier(routine: &Routine) -> &'static str {
     match routine.trap {
         Some(Trap::Resolve) => "quickened",
         Some(_) => "trap",
-        None if cycles(routine) > 4 && routine.length > 1 || routine.has(Control::Jump) => "microcode",
+        None if routine.length > 4 || routine.jumps() => "microcode",
         None => "hardware",
     }
 }
 
 /// The same in words, with what may change them.
-pub fn describe_cycles(routine: &Routine) -> String {
-    let plain = cycles(routine);
+pub fn describe_cycles(routine: &Routine, has_fpu: bool) -> String {
+    let [plain, most] = cycles(routine, has_fpu);
     let steps = routine.steps();
     let loops =
         steps.iter().enumerate().any(|(at, step)| step.control == Control::Step && usize::from(step.target) < at);
     match routine.trap {
         Some(_) => format!("{plain} + handler"),
-        None if routine.has(Control::Branch) => format!("{plain}, or {} if taken", plain + BRANCH_PENALTY),
+        None if routine.has(Control::Branch) => format!("{plain}, or {} if mispredicted", plain + BRANCH_PENALTY),
         None if loops => format!("about {plain}, and more for each halving"),
         None if routine.has(Control::Step) || routine.has(Control::Finish) => {
             format!("at most {}", longest(routine, 0))
         }
+        None if most > plain => format!("{plain} to {most}, +1 if used at once"),
         None if routine.ends_late() => format!("{plain}, or {} if used at once", plain + 1),
         None => plain.to_string(),
     }
@@ -70,16 +76,18 @@ fn longest(routine: &Routine, from: usize) -> u64 {
     1 + taken.max(longest(routine, from + 1))
 }
 
-fn table(page: &mut String, opcodes: &[Opcode]) -> std::fmt::Result {
+fn table(page: &mut String, numbers: impl Iterator<Item = usize>, has_fpu: bool) -> std::fmt::Result {
     let mut rows: Vec<(Vec<String>, String)> = Vec::new();
-    for opcode in opcodes.iter().filter(|opcode| opcode.name != UNUSED.name) {
-        let folds = match opcode.role {
-            Role::Plain => "",
-            Role::Consumer => "consumer",
-            _ => "producer",
+    for number in numbers.filter(|&number| OPCODES[number].name != UNUSED.name) {
+        let (role, routine) = (OPCODES[number].role_on(has_fpu), routine_on(number, has_fpu));
+        let part = if role.is_producer() { "producer" } else { "consumer" };
+        let folds = match role {
+            Role::Plain => String::new(),
+            _ if role.is_pair() => format!("pair {part}"),
+            _ => part.into(),
         };
-        let facts = format!("{} | {} | {folds}", tier(&opcode.routine), describe_cycles(&opcode.routine));
-        let name = format!("`{}`", opcode.name.to_lowercase());
+        let facts = format!("{} | {} | {folds}", tier(routine), describe_cycles(routine, has_fpu));
+        let name = format!("`{}`", routine_name(number));
         match rows.iter_mut().find(|row| row.1 == facts) {
             Some(row) => row.0.push(name),
             None => rows.push((vec![name], facts)),
@@ -93,7 +101,7 @@ fn stalls(page: &mut String) -> std::fmt::Result {
     let sdram = SdramTiming::of(&Config::default());
     let last_beat = u64::from(sdram.activate + sdram.burst_beats() - 1);
     let refill = REQUEST_DELAY + last_beat + u64::from(sdram.read_delay) + RESUME_DELAY;
-    let recovery = |fault: Fault| FLUSH_PENALTY + cycles(&ROUTINES[FIRST_FAULT_ROUTINE + fault as usize]);
+    let recovery = |fault: Fault| FLUSH_PENALTY + ROUTINES[FIRST_FAULT_ROUTINE + fault as usize].length as u64;
     writeln!(page, "| Event | Added cycles |\n|---|---|")?;
     writeln!(page, "| Data cache miss | {refill} |")?;
     writeln!(page, "| Writing back the line that it replaces | {} |", last_beat + u64::from(sdram.write_recovery))?;
@@ -103,6 +111,11 @@ fn stalls(page: &mut String) -> std::fmt::Result {
         "| A miss that meets a refresh, due every {} cycles | up to {} |",
         sdram.refresh_interval, sdram.refresh
     )?;
+    // The steps before the one that misses are lost too.
+    let before = OPCODES[usize::from(op::INVOKEVIRTUAL_CACHED)].routine.steps().iter();
+    let lost = before.take_while(|step| step.control != Control::CallByHub).count() as u64;
+    writeln!(page, "| Call cache miss of a static or direct call | {} |", recovery(Fault::Callee))?;
+    writeln!(page, "| The same of a cached call | {} |", lost + recovery(Fault::Receiver))?;
     writeln!(page, "| Device register | {} |", REQUEST_DELAY + DEVICE_DELAY + RESUME_DELAY)?;
     for fault in [Fault::Spill, Fault::Fill] {
         writeln!(page, "| Stack cache {} of {SPILL_SLOTS} slots | {} |", snake_case(fault), recovery(fault))?;
@@ -115,11 +128,14 @@ fn write_page(page: &mut String) -> std::fmt::Result {
     let (quick, firmware) = (usize::from(FIRST_QUICK), usize::from(FIRST_FIRMWARE_ONLY));
     page.push_str(include_str!("timing_introduction.md"));
     writeln!(page, "\n## JVM opcodes\n")?;
-    table(page, &OPCODES[..quick])?;
+    table(page, 0..quick, true)?;
     writeln!(page, "\n## Quick forms\n\nA `word` is an int or float, and a `pair` a long or double.\n")?;
-    table(page, &OPCODES[quick..firmware])?;
+    table(page, quick..firmware, true)?;
     writeln!(page, "\n## The firmware's opcodes\n")?;
-    table(page, &OPCODES[firmware..])?;
+    table(page, firmware..OPCODES.len(), true)?;
+    writeln!(page, "\n## Without an FPU\n")?;
+    let differs = |&number: &usize| ROUTINES[number].steps().iter().any(|step| step.alu == Alu::Fpu || step.divides());
+    table(page, (0..OPCODES.len()).filter(differs), false)?;
     writeln!(page, "\n## Stalls on the default machine\n")?;
     stalls(page)
 }

@@ -8,14 +8,12 @@ crate::listed_enum! {
         /// The first method on a new stack, likewise.
         Start,
         /// These take the group's address, and leave its operands on the caller's stack.
-        Resolve, Assist, Timer, FarSlot, IllegalOpcode, MultiNewArray,
+        Resolve, Assist, Defer, Timer, FarSlot, IllegalOpcode, MultiNewArray,
         NullPointer, Bounds, DivideByZero, StackOverflow,
-        /// These also take the bytecode's own operand.
-        NewArray, NewReferenceArray,
         Throw, MonitorEnter, MonitorExit,
         Ldiv, Lrem,
         Fadd, Fsub, Fmul, Fdiv, Frem, Fcmpl, Fcmpg,
-        Dadd, Dsub, Dmul, Ddiv, Drem, Dcmpl, Dcmpg,
+        Dadd, Dsub, Dmul, Ddiv, Drem, Dsqrt, Dcmpl, Dcmpg,
         I2f, I2d, L2f, L2d, F2i, F2l, F2d, D2i, D2l, D2f,
     }
 }

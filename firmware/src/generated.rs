@@ -39,7 +39,7 @@ pub fn java_constants() -> Vec<(String, String)> {
         class("Largest", ints([("CACHE_BYTES", MAX_CACHE_BYTES), ("STACK_SLOTS", MAX_STACK_SLOTS)])),
         class("Phase", ints(numbered(Phase::ALL))),
         class("Service", ints(numbered(Service::ALL)) + &ints(SERVICE_ERRORS.iter().copied())),
-        class("Trap", ints(numbered(Trap::ALL))),
+        class("Trap", ints(numbered(Trap::ALL)) + &ints([("COUNT", Trap::ALL.len() as u32)])),
         class("Op", ints(opcodes) + &format!("    public static final String LENGTHS = \"{lengths}\";\n")),
         class("Limits", ints([("HIERARCHY_DEPTH", MAX_HIERARCHY_DEPTH)])),
         class("Versions", ints([("OLDEST", (*VERSIONS.start()).into()), ("NEWEST", (*VERSIONS.end()).into())])),

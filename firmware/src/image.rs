@@ -12,7 +12,7 @@ pub struct Image {
 
 impl Image {
     pub fn new() -> Image {
-        Image::with_pool(POOL_WORDS)
+        Image { pool_used: HOT_POOL_WORDS, ..Image::with_pool(POOL_WORDS) }
     }
 
     pub fn with_pool(words: u32) -> Image {

@@ -21,6 +21,11 @@ named_constants! {
     BEAT_BITS: usize = sdram::MOST_BURST_BEATS.ilog2();
     WORD_ADDRESS_BITS: usize = ADDRESS_BITS - 2;
     MICRO_ADDRESS_BITS: usize = 10;
+    BRANCH_INDEX_BITS: usize = config::BRANCH_ENTRIES.ilog2();
+    BRANCH_TAG_BITS: usize = ADDRESS_BITS - BRANCH_INDEX_BITS;
+    CALL_INDEX_BITS: usize = config::CALL_ENTRIES.ilog2();
+    KEY_REST_BITS: usize = layout::VTABLE_INDEX_BITS as usize - CALL_INDEX_BITS;
+    SITE_BITS: usize = layout::CALL_COUNTER_COUNT.ilog2();
     VTABLE_INDEX_BITS: usize = layout::VTABLE_INDEX_BITS;
     RECEIVER_BITS: usize = 16 - layout::VTABLE_INDEX_BITS;
     RECEIVER_SHIFT: usize = 16 + layout::VTABLE_INDEX_BITS;
@@ -39,6 +44,10 @@ named_constants! {
     SLOT_ADDRESS_SHIFT: u64 = layout::SLOT_BYTES.ilog2();
     LINE_ADDRESS_SHIFT: u64 = LINE_SHIFT;
     LINE_WORDS_SHIFT: u64 = WORD_IN_LINE_BITS;
+    ARRAY_LENGTH: u64 = layout::ARRAY_LENGTH;
+    NARROWING_MASK: u64 = layout::NARROWING_MASK;
+    DIVIDE_PENALTY: u64 = cezve_cpu::timing::DIVIDE_PENALTY;
+    FIRST_SHORT_LOAD: u64 = cezve_cpu::opcodes::op::ILOAD_0;
     LINK_SLOTS: u64 = layout::LINK_SLOTS;
     FIRMWARE_BIT: u64 = layout::FIRMWARE_BIT;
     BUS_ADDRESS_MASK: u64 = layout::IO_BASE | layout::ADDRESS_MASK;
@@ -83,4 +92,8 @@ named_constants! {
     KNOCK: u64 = wire::KNOCK;
     STARTUP_REFRESHES: u64 = sdram::STARTUP_REFRESHES;
     MODE_CYCLES: u64 = sdram::MODE_CYCLES;
+    FURTHER_FLOAT_STEPS: u64 = cezve_cpu::fpu::FLOAT_STEPS - 1;
+    FURTHER_DOUBLE_STEPS: u64 = cezve_cpu::fpu::DOUBLE_STEPS - 1;
+    FLOAT_DIGIT_SHIFT: u64 = 64 - 2 * cezve_cpu::fpu::FLOAT_STEPS;
+    DOUBLE_DIGIT_SHIFT: u64 = 64 - 2 * cezve_cpu::fpu::DOUBLE_STEPS;
 }

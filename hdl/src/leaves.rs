@@ -60,9 +60,19 @@ impl<T: Synth> Logic for BlockRam<T> {
     fn hdl(&self) -> Verilog {
         let (top, depth) = (T::BITS - 1, self._words.len());
         let [read, write] = ["read", "write"].map(|port| format!("{port}_index[{}:0]", depth.ilog2() - 1));
-        let (attribute, forward) = match self._forwards {
-            true => ("", format!("write && {write} == {read} ? write_data : ")),
-            false => ("(* no_rw_check *) ", String::new()),
+        // The indices are compared in the next cycle, because the one to read comes late.
+        let (forward, output) = match self._forwards {
+            true => (
+                format!(
+                    "reg wrote = 0;
+reg [{0}:0] read_at, written_at;
+reg [{top}:0] written;
+always @(posedge clock) if (read) {{wrote, read_at, written_at, written}} <= {{write, {read}, {write}, write_data}};\n",
+                    depth.ilog2() - 1
+                ),
+                "wrote && read_at == written_at ? written : word",
+            ),
+            false => (String::new(), "word"),
         };
         let start = if self._words.iter().all(|word| *word == T::default()) {
             format!("integer i;\ninitial for (i = 0; i < {depth}; i = i + 1) words[i] = 0;")
@@ -71,14 +81,58 @@ impl<T: Synth> Logic for BlockRam<T> {
             format!("initial begin\n{}end", self._words.iter().enumerate().map(assign).collect::<String>())
         };
         Verilog::Custom(format!(
-            "{attribute}reg [{top}:0] words [0:{depth}-1];
+            "(* no_rw_check *) reg [{top}:0] words [0:{depth}-1];
 reg [{top}:0] word;
 {start}
 always @(posedge clock) begin
   if (write) words[{write}] <= write_data;
-  if (read) word <= {forward}words[{read}];
+  if (read) word <= words[{read}];
 end
-assign read_data = word;"
+{forward}assign read_data = {output};"
+        ))
+    }
+}
+
+/// A RAM in logic cells, which is read within the cycle. It starts as zeros.
+#[derive(LogicBlock, Default)]
+pub struct LutRam<T: Synth> {
+    pub clock: Signal<In, Clock>,
+    pub read_index: Signal<In, Index>,
+    pub read_data: Signal<Out, T>,
+    pub write: Signal<In, Bit>,
+    pub write_index: Signal<In, Index>,
+    pub write_data: Signal<In, T>,
+    _words: Vec<T>,
+}
+
+impl<T: Synth> LutRam<T> {
+    pub fn new(depth: u32) -> Self {
+        LutRam { _words: vec![T::default(); depth as usize], ..Default::default() }
+    }
+}
+
+impl<T: Synth> Logic for LutRam<T> {
+    fn update(&mut self) {
+        let [read, write] = [&self.read_index, &self.write_index].map(|index| index.val().index() % self._words.len());
+        if self.clock.pos_edge() && self.write.val() {
+            self._words[write] = self.write_data.val();
+        }
+        self.read_data.next = self._words[read];
+    }
+
+    fn connect(&mut self) {
+        self.read_data.connect();
+    }
+
+    fn hdl(&self) -> Verilog {
+        let (top, depth) = (T::BITS - 1, self._words.len());
+        let last = depth.ilog2() - 1;
+        Verilog::Custom(format!(
+            "(* ram_style = \"distributed\" *) reg [{top}:0] words [0:{depth}-1];
+integer i;
+initial for (i = 0; i < {depth}; i = i + 1) words[i] = 0;
+always @(posedge clock) if (write) words[write_index[{last}:0]] <= write_data;
+assign read_data = words[read_index[{last}:0]];"
         ))
     }
 }

@@ -8,6 +8,7 @@
 
 pub mod boards;
 mod constants;
+pub mod fpu;
 pub mod leaves;
 pub mod pipeline;
 mod roms;
@@ -32,7 +33,7 @@ mod prelude {
         dff_setup, hdl_gen, logic, probe, signed_cast, synth, type_descriptor,
     };
 
-    /// A line at the top of the block's Verilog module.
+    /// A line at the top of the block's Verilog module, or an attribute of that.
     macro_rules! comment {
         ($text:literal) => {};
     }

@@ -3,7 +3,7 @@
 use crate::prelude::*;
 use cezve_cpu::control as machine;
 use cezve_cpu::microcode::uop::Operand;
-use cezve_cpu::microcode::{ROUTINES, Routine, routine_name};
+use cezve_cpu::microcode::{ROUTINES, Routine, routine_name, routine_on};
 use cezve_cpu::opcodes::{LocalIndex, OPCODES, Role};
 
 /// Two's complement, which must hold the value.
@@ -15,15 +15,16 @@ fn signed<const N: usize>(value: i16) -> Bits<N> {
 pub fn traits(config: &Config) -> Lookup<Traits> {
     let contents = OPCODES.iter().map(|opcode| {
         let implied = match (opcode.role, opcode.local) {
-            (Role::Constant(value), _) => value.into(),
+            (Role::Constant(value) | Role::ConstantPair(value), _) => value.into(),
             (_, LocalIndex::Fixed(index)) => index.into(),
             _ => 0,
         };
         let traits = Traits {
             length: opcode.length.to_bits(),
             is_producer: config.folding && opcode.role.is_producer(),
-            is_consumer: opcode.role == Role::Consumer,
-            pushes_local: opcode.role == Role::PushLocal,
+            is_consumer: matches!(opcode.role_on(config.fpu), Role::Consumer | Role::PairConsumer),
+            is_pair: opcode.role.is_pair(),
+            pushes_local: matches!(opcode.role, Role::PushLocal | Role::PushLocalPair),
             has_byte: opcode.local == LocalIndex::Byte || opcode.role == Role::PushByte,
             has_short: opcode.local == LocalIndex::Wide || opcode.role == Role::PushShort,
             implied: signed(implied),
@@ -65,6 +66,7 @@ fn encode(routine: &Routine, index: usize, next: usize, target: usize) -> MicroW
         offset: signed(step.offset),
         scale: step.scale.into(),
         alu: step.alu.into(),
+        operation: step.operation.into(),
         tag: step.tag.into(),
         access: step.access.into(),
         control: step.control.into(),
@@ -81,9 +83,10 @@ fn encode(routine: &Routine, index: usize, next: usize, target: usize) -> MicroW
 }
 
 /// A routine's first word is at its number. The others follow, and routines that end alike share them.
-fn lay_out() -> Contents<MicroWord> {
+fn lay_out(config: &Config) -> Contents<MicroWord> {
     let mut words: Contents<MicroWord> = vec![Default::default(); ROUTINES.len()];
-    for (number, routine) in ROUTINES.iter().enumerate() {
+    for number in 0..ROUTINES.len() {
+        let routine = routine_on(number, config.fpu);
         let label = |index: usize| format!("{} {index}", routine_name(number));
         let mut next = 0;
         if routine.has(machine::Control::Step) {
@@ -111,8 +114,8 @@ fn lay_out() -> Contents<MicroWord> {
     words
 }
 
-pub fn microcode() -> (BlockRom<Sequencing>, BlockRom<MicroOp>) {
-    let halves = lay_out().into_iter().map(|((sequencing, uop), label)| ((sequencing, label.clone()), (uop, label)));
+pub fn microcode(config: &Config) -> (BlockRom<Sequencing>, BlockRom<MicroOp>) {
+    let halves = lay_out(config).into_iter().map(|((sequencing, uop), label)| ((sequencing, label.clone()), (uop, label)));
     let (sequencing, uops) = halves.unzip();
     (BlockRom::new(sequencing), BlockRom::new(uops))
 }

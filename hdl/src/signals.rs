@@ -1,5 +1,6 @@
 //! The types and bundles of signals that blocks share.
 
+use crate::fpu::Operation;
 use crate::prelude::*;
 use rust_hdl::prelude::{Signed, unsigned_cast};
 
@@ -70,6 +71,7 @@ bundles! {
         offset: Bits<12>,
         scale: Scale,
         alu: Alu,
+        operation: Operation,
         tag: Tag,
         access: Access,
         control: Control,
@@ -88,6 +90,7 @@ bundles! {
         length: Bits<3>,
         is_producer: Bit,
         is_consumer: Bit,
+        is_pair: Bit,
         pushes_local: Bit,
         has_byte: Bit,
         has_short: Bit,
@@ -106,6 +109,9 @@ bundles! {
         /// The line at `pc`, or the one at `pc` + 4, is not cached: the rest is noise.
         first_absent: Bit,
         second_absent: Bit,
+        /// The branch table has it, and has sent fetch to its target.
+        is_known: Bit,
+        predicted: Bit,
     }
 
     /// Which group a stage's micro-op belongs to.
@@ -120,6 +126,8 @@ bundles! {
         length: Bits<3>,
         first_absent: Bit,
         second_absent: Bit,
+        is_known: Bit,
+        predicted: Bit,
         first_opcode: Bits<8>,
         /// Before the group.
         sp: Slot,
@@ -153,7 +161,7 @@ bundles! {
         b_from_memory: Bit,
         b_from_commit: Bit,
         displacement: Bits<20>,
-        /// Where a taken branch goes.
+        /// Where a branch goes if it surprises fetch.
         target: Pc,
     }
 
@@ -164,11 +172,17 @@ bundles! {
         /// Operand B; from the memory stage on, a store's data in its lanes.
         data: Word,
         fault: Fault,
-        /// It is the first of a group outside the firmware, and nothing keeps that from starting.
-        interruptible: Bit,
+        /// From the memory stage on. If there is no other fault, the index is out of bounds.
+        faults: Bit,
+        /// It is the first of a group, and only a lesser obstacle than these keeps that from starting.
+        yields_to_barrier: Bit,
+        yields_to_timer: Bit,
         ends_group: Bit,
-        /// These two are only for the trace.
+        /// After `Bounds`: the array is a `boolean[]`.
+        of_booleans: Bit,
+        /// As the micro-op found it.
         frame: Word,
+        /// Only for the trace.
         low: Slot,
     }
 
@@ -177,22 +191,45 @@ bundles! {
         pointer: Slot,
         arguments: Bits<8>,
         first_argument: Slot,
+        /// Where local 0 would be if it were no argument.
+        beyond_link: Position,
         low: Slot,
         index: Position,
     }
 
-    /// How execute changes the course of the stages before it.
+    /// How execute changes the course of the stages before it. What they hold still runs.
     Steering {
-        /// A taken branch: they hold the wrong path.
-        taken: Bit,
-        target: Pc,
         jumps: Bit,
-        jump_target: Pc,
+        target: Pc,
+        sets_sp: Bit,
+        sp: Slot,
+    }
+
+    /// How the read stage changes the course of fetch.
+    EarlyJump {
+        jumps: Bit,
+        /// The target comes from a block RAM, and is `late_target`.
+        is_late: Bit,
+        target: Pc,
+        late_target: Pc,
+    }
+
+    /// What a comparison has decided, a stage later. The stages before then hold the wrong path.
+    Redirect {
+        /// Fetch must go to the target.
+        ends_group: Bit,
+        target: Pc,
+        sp: Slot,
         /// A taken branch inside a routine.
         steps: Bit,
         step_target: MicroAddress,
-        sets_sp: Bit,
-        sp: Slot,
+    }
+
+    /// What the call cache has for a method.
+    Callee {
+        entry: Pc,
+        shape: Word,
+        constants: Word,
     }
 
     /// A fault being taken: everything younger is dropped.
@@ -202,6 +239,8 @@ bundles! {
         pc: Pc,
         length: Bits<3>,
         sp: Slot,
+        /// As a link holds one.
+        frame: Word,
     }
 
     /// How the bus unit works on a cache while the pipeline is frozen.
@@ -211,6 +250,8 @@ bundles! {
         data: Word,
         writes_word: Bit,
         writes_tag: Bit,
+        /// After reset: the branch table and the call cache forget the entry that `line` numbers.
+        clears: Bit,
         valid: Bit,
     }
 
@@ -264,5 +305,8 @@ pub enum Source {
     Immediate,
     /// The folded constant.
     Produced,
+    /// These two are the call cache's.
+    Shape,
+    Constants,
     Slot,
 }

@@ -1,11 +1,12 @@
 //! Which parts of the machine a set of runs has reached.
 
 use crate::Stats;
+use cezve_cpu::config::Config;
 use cezve_cpu::control::Activity;
 use cezve_cpu::engine::Retirement;
 use cezve_cpu::group::folds;
 use cezve_cpu::layout::FIRMWARE_BIT;
-use cezve_cpu::microcode::{ROUTINES, routine_name};
+use cezve_cpu::microcode::{routine_name, routine_on};
 use cezve_cpu::opcodes::{FIRST_FIRMWARE_ONLY, OPCODES};
 use cezve_cpu::snake_case;
 use cezve_cpu::traps::Trap;
@@ -39,12 +40,12 @@ fn reach(kind: &'static str, all: impl Iterator<Item = (String, bool)>) -> Reach
 }
 
 impl Coverage {
-    pub(crate) fn record(&mut self, group: &Retirement) {
+    pub(crate) fn record(&mut self, group: &Retirement, has_fpu: bool) {
         let routine = usize::from(group.routine);
         if group.fault.postpones() {
             return;
         }
-        if let Some(trap) = ROUTINES.get(routine).and_then(|routine| routine.trap) {
+        if let Some(trap) = routine_on(routine, has_fpu).trap {
             self.traps[trap as usize] = true;
         }
         if group.pc & FIRMWARE_BIT == 0 && routine < OPCODES.len() {
@@ -70,7 +71,8 @@ impl Coverage {
             self.groups[opcode].contains(&true) || opcode > 0 && self.groups.iter().any(|row| row[opcode])
         };
         let pairs = opcodes.clone().flat_map(|first| opcodes.clone().map(move |second| (first, second)));
-        let pairs = pairs.filter(|&(first, second)| folds(&OPCODES[first], &OPCODES[second]));
+        let config = Config::default();
+        let pairs = pairs.filter(|&(first, second)| folds(&OPCODES[first], &OPCODES[second], &config));
         let name_pair =
             |(first, second)| (format!("{}+{}", routine_name(first), routine_name(second)), self.groups[second][first]);
         // The others start the machine, or need a second thread or a class that doesn't verify.

@@ -3,6 +3,7 @@
 use crate::host::{Mailbox, Stop};
 use crate::{Console, EngineKind, Machine, Program, Stats, UsageError};
 use anyhow::{Result, bail, ensure};
+use cezve_cpu::config::Config;
 use cezve_cpu::engine::{Counters, Engine, Event, Host, Moment};
 use cezve_cpu::mailbox::Phase;
 use std::ops::ControlFlow;
@@ -103,6 +104,10 @@ impl<'a, E: Engine + ?Sized> Run<'a, E> {
     pub(crate) fn restart_stats(&mut self) {
         self.baseline = (self.engine.counters(), self.mailbox.classes_found);
         self.mailbox.phases.restart(self.baseline.0.now);
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.machine.config
     }
 
     pub fn stats(&self) -> Stats {

@@ -29,7 +29,7 @@ const RIGHT_LOW: Operand = stack(-2);
 const RIGHT_HIGH: Operand = stack(-1);
 
 pub const fn long_binary(low: Alu, high: Alu) -> Routine {
-    routine(-2, &[compute(LEFT_LOW, low, LEFT_LOW, RIGHT_LOW), compute(LEFT_HIGH, high, LEFT_HIGH, RIGHT_HIGH)])
+    routine(-2, &[compute(LEFT_LOW, low, LEFT_LOW, UNDER), compute(LEFT_HIGH, high, LEFT_HIGH, RIGHT_HIGH)])
 }
 
 pub const LONG_NEGATE: Routine =
@@ -37,7 +37,7 @@ pub const LONG_NEGATE: Routine =
 
 pub const LONG_COMPARE: Routine = routine(
     -3,
-    &[compute(NOWHERE, Alu::Sub, LEFT_LOW, RIGHT_LOW), compute(LEFT_LOW, Alu::CompareLong, LEFT_HIGH, RIGHT_HIGH)],
+    &[compute(NOWHERE, Alu::Sub, LEFT_LOW, UNDER), compute(LEFT_LOW, Alu::CompareLong, LEFT_HIGH, RIGHT_HIGH)],
 );
 
 pub const LONG_MULTIPLY: Routine = routine(

@@ -1,51 +1,97 @@
 //! Routines for calls, returns and traps.
 
-use super::objects::{ANSWER, from_pool, look_up_answer};
+use super::objects::{ANSWER, look_up_answer};
 use super::uop::*;
 use super::{Routine, routine};
-use crate::control::{Alu, Condition, Control, Displacement, Immediate, Place};
+use crate::control::{Access, Alu, Condition, Control, Displacement, Immediate, Place};
 use crate::layout::*;
 use crate::traps::Trap;
 
-const ENTRY: Operand = ANSWER;
-const SHAPE: Operand = stack(5);
-const LOAD_SHAPE: Uop = load_word(SHAPE, ENTRY, CODE_SHAPE.wrapping_neg());
+pub const ENTRY: Operand = ANSWER;
+pub const SHAPE: Operand = stack(5);
+pub const LOAD_SHAPE: Uop = load_word(SHAPE, ENTRY, CODE_SHAPE.wrapping_neg());
+const NEXT_PC: Operand = immediate(Immediate::NextPc);
 
-/// The step that saves the return address in a link at stack offset `at`.
-const fn save_return(at: i16) -> Uop {
-    copy(stack(at + LINK_RETURN as i16), immediate(Immediate::NextPc))
+pub const fn load_constants(destination: Operand) -> Uop {
+    load_word(destination, ENTRY, CODE_CONSTANTS.wrapping_neg())
 }
 
-/// Ends a call whose last step loaded the shape. The last three steps run while the callee is fetched.
-const fn enter(call: Routine, at: i16, last: Uop) -> Routine {
+/// A part of the link that starts at stack offset `at`.
+const fn new_link(at: i16, part: u32) -> Operand {
+    stack(at + part as i16)
+}
+
+const fn save_frame(at: i16, a: Operand) -> Uop {
+    compute(new_link(at, LINK_FRAME), Alu::PassB, a, immediate(Immediate::Frame))
+}
+
+/// Ends a call that has loaded the entry and the shape. The last three steps run while the callee is fetched.
+const fn enter(call: Routine, at: i16) -> Routine {
     call.then(&[
-        compute(stack(at + LINK_FRAME as i16), Alu::PassB, ENTRY, immediate(Immediate::Frame)).and(Control::Jump),
-        control(Control::Enter, SHAPE, ZERO).plus(at),
-        load_word(stack(at + LINK_CONSTANTS as i16), ENTRY, CODE_CONSTANTS.wrapping_neg()),
-        last,
+        save_frame(at, ENTRY).and(Control::Jump),
+        compute(new_link(at, LINK_RETURN), Alu::PassA, NEXT_PC, SHAPE).and(Control::Enter).plus(at),
+        load_constants(new_link(at, LINK_CONSTANTS)),
+        NOP,
     ])
 }
 
-pub const STATIC: Routine = enter(routine(0, &[from_pool(ENTRY), save_return(0), LOAD_SHAPE]), 0, NOP);
+const CACHED_SHAPE: Operand = slot(Place::Callee, 0);
+const SAVE_CACHED_CONSTANTS: Uop = compute(new_link(0, LINK_CONSTANTS), Alu::PassB, ZERO, slot(Place::Callee, 1));
+const RECEIVER: Operand = slot(Place::VirtualReceiver, 0);
+
+const fn call(key: Displacement) -> Uop {
+    compute(new_link(0, LINK_RETURN), Alu::PassA, NEXT_PC, CACHED_SHAPE).and(Control::Call).displaced(key)
+}
+
+pub const STATIC: Routine = routine(0, &[call(Displacement::IndexWords), save_frame(0, ZERO), SAVE_CACHED_CONSTANTS]);
+
+/// A hot virtual call that can reach only one method.
+pub const DIRECT: Routine =
+    routine(0, &[call(Displacement::VtableWords), save_frame(0, RECEIVER).null_checked(), SAVE_CACHED_CONSTANTS]);
+
+/// Any other hot call.
+pub const CACHED: Routine = routine(
+    0,
+    &[
+        load_word(ANSWER, RECEIVER, OBJECT_HUB).null_checked(),
+        copy(new_link(0, LINK_RETURN), NEXT_PC),
+        save_frame(0, ZERO),
+        control(Control::CallByHub, ANSWER, CACHED_SHAPE).displaced(Displacement::VtableWords),
+        SAVE_CACHED_CONSTANTS,
+        NOP,
+    ],
+);
+
+const COUNT: Operand = stack(3);
+
+const fn at_counter(access: Uop) -> Uop {
+    access.displaced(Displacement::Site).plus(CALL_COUNTERS as i16)
+}
+
+const LOAD_COUNT: Uop = at_counter(load(COUNT, Access::LoadByte, ZERO));
+const ADD_TO_COUNT: Uop = compute(COUNT, Alu::Add, COUNT, literal((128 / HOT_CALLS) as i16));
+const STORE_COUNT: Uop = at_counter(store(Access::StoreByte, ZERO, COUNT)).and_if(Condition::Greater, Control::Assist);
 
 pub const VIRTUAL: Routine = {
     let select = [
-        load_word(ENTRY, slot(Place::VirtualReceiver, 0), OBJECT_HUB).null_checked(),
-        save_return(0),
+        load_word(ENTRY, RECEIVER, OBJECT_HUB).null_checked(),
+        LOAD_COUNT,
         load_word(ENTRY, ENTRY, HUB_VTABLE).displaced(Displacement::VtableWords),
-        NOP,
+        ADD_TO_COUNT,
         LOAD_SHAPE.and_if(Condition::Equal, Control::Assist),
+        STORE_COUNT,
     ];
-    enter(routine(0, &select), 0, NOP)
+    enter(routine(0, &select), 0)
 };
 
 pub const INTERFACE: Routine = {
-    let hub = [load_word(ENTRY, slot(Place::InterfaceReceiver, 0), OBJECT_HUB).null_checked(), save_return(0)];
-    enter(routine(0, &hub).then(&look_up_answer(immediate(Immediate::Index))).then(&[LOAD_SHAPE]), 0, NOP)
+    let hub = [load_word(ENTRY, slot(Place::InterfaceReceiver, 0), OBJECT_HUB).null_checked(), LOAD_COUNT];
+    let select = routine(0, &hub).then(&look_up_answer(immediate(Immediate::Index)));
+    enter(select.then(&[ADD_TO_COUNT, STORE_COUNT, LOAD_SHAPE]), 0)
 };
 
 /// arguments, entry →
-pub const INDIRECT: Routine = enter(routine(0, &[copy(ENTRY, TOP), LOAD_SHAPE]), -1, save_return(-1));
+pub const INDIRECT: Routine = enter(routine(0, &[copy(ENTRY, TOP), LOAD_SHAPE]), -1);
 
 pub const fn load_handler(destination: Operand, trap: Trap) -> Uop {
     load_word(destination, ZERO, POOL + 4 * trap as u32)
@@ -54,13 +100,13 @@ pub const fn load_handler(destination: Operand, trap: Trap) -> Uop {
 /// Calls the handler with the bytecode's operands.
 pub const fn trap(trap: Trap) -> Routine {
     let call = routine(0, &[load_handler(ENTRY, trap), NOP, LOAD_SHAPE]);
-    Routine { trap: Some(trap), ..enter(call, 0, save_return(0)) }
+    Routine { trap: Some(trap), ..enter(call, 0) }
 }
 
 /// Calls the handler with one more argument.
 pub const fn trap_with(trap: Trap, argument: Immediate) -> Routine {
     let call = routine(0, &[load_handler(ENTRY, trap), copy(stack(0), immediate(argument)), LOAD_SHAPE]);
-    Routine { trap: Some(trap), ..enter(call, 1, save_return(1)) }
+    Routine { trap: Some(trap), ..enter(call, 1) }
 }
 
 /// Has the firmware rewrite the bytecode into a quick form, and run that.
@@ -73,8 +119,7 @@ pub const fn leave(results: i16) -> Routine {
     routine(
         0,
         &[
-            control(Control::Jump, link(LINK_RETURN), ZERO),
-            control(Control::Leave, link(LINK_FRAME), ZERO).plus(results),
+            control(Control::Return, link(LINK_RETURN), link(LINK_FRAME)).plus(results),
             result(0, results),
             result(1, results),
         ],
@@ -84,7 +129,7 @@ pub const fn leave(results: i16) -> Routine {
 /// Narrows the result to the method's type.
 pub const LEAVE_NARROWING: Routine = {
     let mut narrowing = leave(1);
-    narrowing.steps[2] = compute(slot(Place::Arguments, 0), Alu::Narrow, TOP, link(LINK_CONSTANTS));
+    narrowing.steps[1] = compute(slot(Place::Arguments, 0), Alu::Narrow, TOP, link(LINK_CONSTANTS));
     narrowing
 };
 
@@ -99,7 +144,7 @@ pub const RESUME: Routine = {
             compute(low, Alu::And, low, sign),
             compute(low, Alu::Add, low, immediate(Immediate::Low)),
             control(Control::Jump, stack(-3), ZERO),
-            control(Control::Restore, stack(-2), TOP),
+            control(Control::Restore, TOP, stack(-2)),
             control(Control::SetLow, low, ZERO),
             NOP,
         ],
@@ -111,7 +156,7 @@ pub const SWITCH_STACK: Routine = routine(
     0,
     &[
         control(Control::Jump, stack(-3), ZERO),
-        control(Control::Restore, stack(-2), TOP),
+        control(Control::Restore, TOP, stack(-2)),
         control(Control::SetLow, TOP, ZERO),
         NOP,
     ],

@@ -1,10 +1,11 @@
 //! The routines that run after a fault, with the faulting group's address and stack pointer.
 
-use super::calls::{load_handler, trap_with};
+use super::calls::{ENTRY, LOAD_SHAPE, SHAPE, load_constants, load_handler, trap_with};
+use super::objects::{ANSWER, look_up_answer};
 use super::uop::*;
 use super::{Routine, routine};
 use crate::control::{Access, Alu, Control, Fault, Immediate, Place, Scale, Tag};
-use crate::layout::{BLOCK_SHIFT, BOOT_STACK, REMEMBERED_BITS, REMEMBERED_NEXT, SLOT_BYTES, SPILL_SLOTS};
+use crate::layout::{BLOCK_SHIFT, BOOT_STACK, POOL, REMEMBERED_BITS, REMEMBERED_NEXT, SLOT_BYTES, SPILL_SLOTS};
 use crate::traps::Trap;
 
 pub const fn recovery(fault: Fault) -> Routine {
@@ -14,6 +15,8 @@ pub const fn recovery(fault: Fault) -> Routine {
         Fault::Spill => return SPILL,
         Fault::Remember => return REMEMBER,
         Fault::Fill => return FILL,
+        Fault::Callee => return CALLEE,
+        Fault::Receiver => return RECEIVER,
         Fault::Timer => Trap::Timer,
         Fault::FarSlot => Trap::FarSlot,
         Fault::NullPointer => Trap::NullPointer,
@@ -21,12 +24,34 @@ pub const fn recovery(fault: Fault) -> Routine {
         Fault::DivideByZero => Trap::DivideByZero,
         Fault::StackOverflow => Trap::StackOverflow,
         Fault::Assist => Trap::Assist,
+        Fault::Defer => Trap::Defer,
     };
     trap_with(trap, Immediate::Pc)
 }
 
-/// A fault's routine sees operand bytes of zero, so this goes to the group itself.
-const RETRY: [Uop; 2] = [NOP.and(Control::Goto), NOP];
+const RETRY: [Uop; 3] = [NOP.and(Control::Retry), NOP, NOP];
+const KEY: Operand = immediate(Immediate::Key);
+
+/// Ends a routine that has found the entry of the method that the call cache lacks.
+const fn teach(found: Routine, hub: Operand) -> Routine {
+    let constants = stack(6);
+    found
+        .then(&[
+            LOAD_SHAPE,
+            load_constants(constants),
+            control(Control::Prepare, ENTRY, SHAPE),
+            control(Control::Teach, hub, constants),
+        ])
+        .then(&RETRY)
+}
+
+const CALLEE: Routine = teach(routine(0, &[load_word(ENTRY, ZERO, POOL).indexed(KEY, Scale::Four), NOP]), ZERO);
+
+/// The call has left the receiver's hub where an answer goes.
+const RECEIVER: Routine = {
+    let hub = stack(3);
+    teach(routine(0, &[copy(hub, ANSWER)]).then(&look_up_answer(KEY)), hub)
+};
 
 const RESET: Routine = {
     let (bottom, entry) = (stack(0), stack(1));

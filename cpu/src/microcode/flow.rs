@@ -14,12 +14,18 @@ pub const fn if_compare(condition: Condition) -> Routine {
     routine(-2, &[when(stack(-2), condition, TOP, Control::Branch)])
 }
 
-pub const fn goto(kind: Control) -> Routine {
-    routine(0, &[NOP.and(kind), NOP])
+pub const GOTO: Routine = routine(0, &[NOP.and(Control::Branch)]);
+
+/// Jumps by an offset in the bytecode's operand.
+const fn jump_from_here(start: Routine, offset: Immediate) -> Routine {
+    let target = stack(1);
+    start.then(&[copy(target, PC), compute(target, Alu::Add, target, immediate(offset))]).then(&jump(target))
 }
 
-pub const fn subroutine(kind: Control) -> Routine {
-    routine(1, &[copy(stack(0), immediate(Immediate::NextPc)).and(kind), NOP])
+pub const GOTO_WIDE: Routine = jump_from_here(routine(0, &[]), Immediate::Wide);
+
+pub const fn subroutine(offset: Immediate) -> Routine {
+    jump_from_here(routine(1, &[copy(stack(0), immediate(Immediate::NextPc))]), offset)
 }
 
 pub const fn jump(to: Operand) -> [Uop; 4] {

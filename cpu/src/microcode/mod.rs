@@ -3,9 +3,11 @@
 //! The RTL's ROM holds these routines and the model is compiled from them. `rules` has what the pipeline
 //! demands of a routine.
 
+pub mod allocation;
 pub mod arithmetic;
 pub mod calls;
 pub mod faults;
+pub mod floating;
 pub mod flow;
 pub mod objects;
 #[cfg(test)]
@@ -13,7 +15,7 @@ mod rules;
 pub mod slots;
 pub mod uop;
 
-use crate::control::{Control, Fault};
+use crate::control::{Alu, Control, Fault};
 use crate::opcodes::OPCODES;
 use crate::traps::Trap;
 use uop::{NOP, Uop};
@@ -36,6 +38,18 @@ pub const fn routine(pushes: i8, steps: &[Uop]) -> Routine {
     Routine { steps: [NOP; MAX_STEPS], length: 0, pushes, trap: None }.then(steps)
 }
 
+/// `Iterator::any`, for constants.
+macro_rules! any_step {
+    ($routine:expr, |$step:ident| $test:expr) => {{
+        let (mut index, mut found) = (0, false);
+        while index < $routine.length {
+            let $step = &$routine.steps[index];
+            (index, found) = (index + 1, found || $test);
+        }
+        found
+    }};
+}
+
 impl Routine {
     pub const fn then(mut self, steps: &[Uop]) -> Routine {
         let mut index = 0;
@@ -52,20 +66,24 @@ impl Routine {
     }
 
     pub const fn has(&self, control: Control) -> bool {
-        let mut index = 0;
-        while index < self.length && self.steps[index].control as u8 != control as u8 {
-            index += 1;
-        }
-        index < self.length
+        any_step!(self, |step| step.control as u8 == control as u8)
+    }
+
+    pub const fn calls(&self) -> bool {
+        any_step!(self, |step| step.control.opens_frame())
+    }
+
+    pub const fn jumps(&self) -> bool {
+        any_step!(self, |step| step.control.jumps())
     }
 
     /// Whether any step touches the frame's locals or link.
     pub const fn uses_frame(&self) -> bool {
-        let mut index = 0;
-        while index < self.length && !self.steps[index].uses_frame() {
-            index += 1;
-        }
-        index < self.length
+        any_step!(self, |step| step.uses_frame())
+    }
+
+    pub const fn needs_fpu(&self) -> bool {
+        any_step!(self, |step| matches!(step.alu, Alu::Fpu))
     }
 
     /// Whether the next group waits a cycle if it needs this one's result at once.
@@ -89,6 +107,21 @@ pub const ROUTINES: &[Routine] = &{
     }
     all
 };
+
+/// The same for a machine without an FPU.
+const ROUTINES_WITHOUT_FPU: &[Routine] = &{
+    let mut all = [routine(0, &[NOP]); ROUTINES.len()];
+    let mut number = 0;
+    while number < all.len() {
+        all[number] = floating::without_fpu(ROUTINES[number]);
+        number += 1;
+    }
+    all
+};
+
+pub const fn routine_on(number: usize, has_fpu: bool) -> &'static Routine {
+    if has_fpu { &ROUTINES[number] } else { &ROUTINES_WITHOUT_FPU[number] }
+}
 
 /// The opcode's or fault's name.
 pub fn routine_name(number: usize) -> String {

@@ -1,4 +1,4 @@
-//! Routines for fields, arrays, constants, allocation and type checks.
+//! Routines for fields, arrays, constants and type checks.
 
 use super::arithmetic::narrowed;
 use super::flow::jump;
@@ -23,10 +23,9 @@ pub const GET_STATIC_PAIR: Routine = routine(2, &[from_pool(stack(0)), from_pool
 pub const PUT_STATIC: Routine = routine(-1, &[to_pool(TOP).watched()]);
 pub const PUT_STATIC_PAIR: Routine = routine(-2, &[to_pool(stack(-2)), to_pool(TOP).plus(4)]);
 
-/// A static takes a whole word whatever its type, so it is narrowed on the way in.
-pub const fn put_static_narrowed(to: u32) -> Routine {
-    routine(-1, &[narrowed(stack(0), to), to_pool(stack(0))])
-}
+/// A static takes a whole word whatever its type, so it is narrowed on the way in. The next word says how.
+pub const PUT_STATIC_NARROW: Routine =
+    routine(-1, &[from_pool(stack(0)).plus(4), NOP, compute(stack(0), Alu::Narrow, TOP, stack(0)), to_pool(stack(0))]);
 
 const fn constant(destination: Operand, index: Displacement) -> Uop {
     load_word(destination, link(LINK_CONSTANTS), 0).displaced(index)
@@ -69,11 +68,12 @@ pub const LENGTH: Routine = routine(0, &[load(TOP, Access::LoadLength, TOP).plus
 
 /// Checks the index that follows the array at stack offset `array`.
 const fn check_bounds(array: i16) -> Uop {
-    store(Access::Bounds, stack(array), stack(array + 1)).plus(ARRAY_LENGTH as i16).null_checked()
+    store(Access::Bounds, stack(array), stack(array + 1)).null_checked()
 }
 
-const fn element_address(array: i16, scale: Scale) -> Uop {
-    address(stack(0), stack(array)).indexed(stack(array + 1), scale).plus(ARRAY_ELEMENTS as i16)
+/// The same, leaving the element's address above the stack.
+const fn find_element(array: i16, scale: Scale) -> Uop {
+    Uop { destination: stack(0), alu: Alu::Address, scale, ..check_bounds(array) }.plus(ARRAY_ELEMENTS as i16)
 }
 
 pub const fn load_element(access: Access, scale: Scale, tag: Tag) -> Routine {
@@ -84,22 +84,20 @@ pub const fn load_element(access: Access, scale: Scale, tag: Tag) -> Routine {
 pub const LOAD_ELEMENT_PAIR: Routine = routine(
     0,
     &[
-        check_bounds(-2),
-        element_address(-2, Scale::Eight),
+        find_element(-2, Scale::Eight),
         load_word(stack(-2), stack(0), 0),
         load_word(TOP, stack(0), 4),
     ],
 );
 
 pub const fn store_element(access: Access, scale: Scale) -> Routine {
-    routine(-3, &[check_bounds(-3), element_address(-3, scale), store(access, stack(0), TOP).watched()])
+    routine(-3, &[find_element(-3, scale), store(access, stack(0), TOP).watched()])
 }
 
 pub const STORE_ELEMENT_PAIR: Routine = routine(
     -4,
     &[
-        check_bounds(-4),
-        element_address(-4, Scale::Eight),
+        find_element(-4, Scale::Eight),
         store(Access::StoreWord, stack(0), stack(-2)),
         store(Access::StoreWord, stack(0), TOP).plus(4),
     ],
@@ -136,34 +134,14 @@ pub const CHECK_CAST: Routine =
 pub const STORE_REFERENCE_ELEMENT: Routine = {
     let (key, checked) = (stack(1), 11);
     let find_key = [
-        check_bounds(-3),
+        find_element(-3, Scale::Four),
         load_word(key, stack(-3), OBJECT_HUB),
         load_word(ANSWER, TOP, OBJECT_HUB).and_if(Condition::Equal, Control::Step).to_step(checked),
         load_word(key, key, HUB_ELEMENT_KEY),
     ];
-    routine(-3, &find_key).then(&look_up_answer(key)).then(&[
-        REQUIRE_SUBTYPE,
-        element_address(-3, Scale::Four),
-        store(Access::StoreWord, stack(0), TOP).watched(),
-    ])
-};
-
-/// Takes the object from memory that the firmware has zeroed.
-pub const NEW: Routine = {
-    let (object, hub, end, zeroed) = (stack(0), stack(1), stack(2), stack(3));
-    routine(
-        1,
-        &[
-            from_pool(hub),
-            load_word(object, ZERO, HEAP_TOP).tagged(Tag::Set),
-            load_word(end, hub, HUB_SIZE),
-            load_word(zeroed, ZERO, HEAP_ZEROED),
-            compute(end, Alu::Add, end, object),
-            when(end, Condition::Above, zeroed, Control::Assist),
-            store(Access::StoreWord, ZERO, end).plus(HEAP_TOP as i16),
-            store(Access::StoreWord, object, hub).plus(OBJECT_HUB as i16),
-        ],
-    )
+    routine(-3, &find_key)
+        .then(&look_up_answer(key))
+        .then(&[REQUIRE_SUBTYPE, store(Access::StoreWord, stack(0), TOP).watched()])
 };
 
 /// address → the two bytes there, at any alignment, as class files have their numbers.
@@ -194,7 +172,7 @@ pub const CLEAR_LINE: Routine = {
     clear
 };
 
-/// address, byte →, in memory, both caches and the fetched bytes.
+/// address, byte →, in memory, both caches and the fetched bytes. The jump waits for the instruction cache's tag.
 pub const PATCH: Routine =
-    routine(-2, &[store(Access::StoreByte, stack(-2), TOP), store(Access::Publish, stack(-2), ZERO), NOP])
+    routine(-2, &[store(Access::StoreByte, stack(-2), TOP), store(Access::Publish, stack(-2), ZERO), NOP, NOP])
         .then(&jump(immediate(Immediate::NextPc)));

@@ -1,13 +1,14 @@
 //! What the pipeline demands of every routine. The model doesn't notice a broken rule, but the RTL would.
 
 use super::uop::{Operand, Uop};
-use super::{ROUTINES, Routine, routine_name};
+use super::{ROUTINES, Routine, routine_name, routine_on};
 use crate::control::{Access, Alu, Control, Immediate, Place};
-use crate::layout::STACK_MARGIN;
+use crate::layout::{LINK_RETURN, STACK_MARGIN};
 use crate::opcodes::{OPCODES, Role};
 
 fn for_each_step(rule: impl Fn(&Routine, usize, &Uop) -> bool) {
-    for (number, routine) in ROUTINES.iter().enumerate() {
+    for (number, has_fpu) in (0..ROUTINES.len()).flat_map(|number| [(number, true), (number, false)]) {
+        let routine = routine_on(number, has_fpu);
         for (index, step) in routine.steps().iter().enumerate() {
             assert!(rule(routine, index, step), "step {index} of {}", routine_name(number));
         }
@@ -15,8 +16,10 @@ fn for_each_step(rule: impl Fn(&Routine, usize, &Uop) -> bool) {
 }
 
 fn reads(step: &Uop, written: Operand) -> bool {
-    let top = written.place == Place::Stack && written.offset == -1;
-    [step.a, step.b].iter().any(|&read| read == written || top && read.place == Place::Top)
+    let is_alias = |read: Operand| {
+        matches!(read.place, Place::Top | Place::Under) && written.place == Place::Stack && written.offset == read.offset
+    };
+    [step.a, step.b].iter().any(|&read| read == written || is_alias(read))
 }
 
 #[test]
@@ -34,11 +37,12 @@ fn redirections_are_followed_by_their_delay_steps() {
     for_each_step(|routine, index, step| {
         let following = routine.length - 1 - index;
         match step.control {
-            Control::Goto | Control::GotoWide => following == 1,
+            Control::Branch => routine.length == 1,
             Control::Jump => following == 3,
-            Control::Enter | Control::Leave | Control::Restore => following == 2,
+            Control::Enter | Control::Restore => following == 2,
+            control if control.jumps_early() => following == 2,
             Control::Barrier => following == 0,
-            Control::Step => following >= 2 && usize::from(step.target) < routine.length,
+            Control::Step => following >= 3 && usize::from(step.target) < routine.length,
             _ => true,
         }
     });
@@ -51,20 +55,33 @@ fn registers_are_read_when_they_are_stable() {
         let reads_immediate = |step: &Uop, kind| [step.a, step.b].iter().any(|operand| operand.immediate == kind);
         let uses_index = |step: &Uop| [step.a, step.b, step.destination].iter().any(|at| at.place == Place::Indexed);
         match step.control {
-            Control::Enter => !rest.iter().any(|later| reads_immediate(later, Immediate::Frame)),
+            control if control.opens_frame() => !rest.iter().skip(1).any(|later| reads_immediate(later, Immediate::Frame)),
             Control::SetLow => !rest.iter().any(|later| reads_immediate(later, Immediate::Low)),
             Control::SetIndex => !rest.iter().take(2).any(uses_index),
-            _ if step.access == Access::Publish => rest.iter().take(1).all(|next| next.control == Control::Next),
+            _ if step.access == Access::Publish => rest.iter().take(2).all(|next| next.control == Control::Next),
             _ => true,
         }
     });
 }
 
+/// A return reads its address a stage early, and the callee's first bytecode may be one.
 #[test]
-fn carries_come_from_the_step_before() {
+fn a_call_saves_its_return_address_in_time() {
+    for_each_step(|routine, index, step| {
+        let saves = |earlier: &Uop| earlier.destination == super::uop::stack(step.offset + LINK_RETURN as i16);
+        !step.control.opens_frame() || routine.steps()[..=index].iter().any(saves)
+    });
+}
+
+#[test]
+fn steps_that_work_together_are_in_their_places() {
     for_each_step(|routine, index, step| match step.alu {
         Alu::AddCarry => routine.steps[index - 1].alu == Alu::Add,
         Alu::SubBorrow | Alu::CompareLong => routine.steps[index - 1].alu == Alu::Sub,
+        Alu::FpuLow => routine.steps[index + 1].alu == Alu::Fpu,
+        Alu::FpuHigh => routine.steps[index - 1].alu == Alu::Fpu,
+        _ if step.control == Control::CallByHub => routine.steps[index - 3].destination == step.a,
+        _ if step.access == Access::Bounds => index + 1 < routine.length,
         _ => true,
     });
 }
@@ -78,15 +95,22 @@ fn a_step_has_one_immediate_and_stays_in_the_margin() {
 }
 
 #[test]
+fn the_link_is_only_read_and_the_arguments_are_only_written() {
+    for_each_step(|_, _, step| {
+        step.destination.place != Place::Link && step.a.place != Place::Arguments && step.b.place != Place::Arguments
+    });
+}
+
+#[test]
 fn a_folding_consumer_never_needs_the_real_top_slot() {
-    for opcode in OPCODES.iter().filter(|opcode| matches!(opcode.role, Role::Consumer)) {
+    for opcode in OPCODES.iter().filter(|opcode| matches!(opcode.role, Role::Consumer | Role::PairConsumer)) {
         let steps = opcode.routine.steps();
         let top = super::uop::TOP;
         let written = steps.iter().position(|step| step.destination == top);
         let reread = written.is_some_and(|at| steps[at + 1..].iter().any(|step| reads(step, top)));
-        let returns = opcode.routine.has(Control::Leave);
+        let returns = opcode.routine.has(Control::Return);
         let leaves_it = written.is_none() && opcode.routine.pushes >= 0 && !returns;
-        let calls_firmware = opcode.routine.has(Control::Assist) || opcode.routine.has(Control::Enter);
+        let calls_firmware = opcode.routine.has(Control::Assist) || opcode.routine.calls();
         assert!(!reread && !leaves_it && !calls_firmware, "{}", opcode.name);
     }
 }

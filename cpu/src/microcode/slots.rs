@@ -58,7 +58,7 @@ const fn find_slot(pushes: i8, number: Operand, spilled: u8) -> Routine {
         &[
             control(Control::SetIndex, number, ZERO),
             compute(stack(0), Alu::Sub, number, immediate(Immediate::Low)),
-            when(stack(0), Condition::AtLeast, immediate(Immediate::Capacity), Control::Step).to_step(spilled),
+            when(stack(0), Condition::Above, immediate(Immediate::LastPosition), Control::Step).to_step(spilled),
         ],
     )
 }

@@ -1,6 +1,7 @@
 //! One micro-op, and the words that routines are written in.
 
 use crate::control::{Access, Alu, Condition, Control, Displacement, Immediate, Place, Scale, Tag};
+use crate::fpu::Operation;
 
 /// An operand or a destination.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +15,7 @@ pub struct Operand {
 pub const NOWHERE: Operand = slot(Place::Nowhere, 0);
 pub const ZERO: Operand = NOWHERE;
 pub const TOP: Operand = stack(-1);
+pub const UNDER: Operand = slot(Place::Under, -2);
 
 pub const fn slot(place: Place, offset: i16) -> Operand {
     Operand { place, offset, immediate: Immediate::Literal }
@@ -59,11 +61,13 @@ pub struct Uop {
     pub b: Operand,
     pub destination: Operand,
     pub alu: Alu,
+    /// What the FPU does for `Alu::Fpu`, `Div` and `Rem`.
+    pub operation: Operation,
     pub tag: Tag,
     pub access: Access,
     pub scale: Scale,
     pub displacement: Displacement,
-    /// Part of the address, and the parameter of `Enter` and `Leave`.
+    /// Part of the address, and the parameter of `Enter` and `Return`.
     pub offset: i16,
     pub checks_null: bool,
     pub control: Control,
@@ -77,6 +81,7 @@ pub const NOP: Uop = Uop {
     b: ZERO,
     destination: NOWHERE,
     alu: Alu::PassA,
+    operation: Operation::ALL[0],
     tag: Tag::Clear,
     access: Access::Nothing,
     scale: Scale::Unused,
@@ -159,9 +164,14 @@ impl Uop {
         Uop { target, ..self }
     }
 
+    /// Whether it faults if B is zero. For a `long`, the B of the micro-op before must be too.
+    pub const fn divides(&self) -> bool {
+        matches!(self.operation, Operation::Idiv | Operation::Irem | Operation::Ldiv | Operation::Lrem)
+    }
+
     /// Whether the result arrives too late for the next micro-op.
     pub const fn is_late(&self) -> bool {
-        let slow = self.access.loads() || matches!(self.alu, Alu::Mul | Alu::MulHigh | Alu::Div | Alu::Rem);
+        let slow = self.access.loads() || self.alu as u8 >= Alu::Mul as u8;
         slow && !matches!(self.destination.place, Place::Nowhere)
     }
 

@@ -10,13 +10,13 @@ pub struct LowWord {
     unequal: bool,
 }
 
-/// `TagOf` and `Address` are the caller's, as is the check for a zero divisor.
+/// `TagOf`, `Address`, division and the FPU are the caller's.
 #[inline(always)]
 pub fn compute(alu: Alu, a: u32, b: u32, low: &mut LowWord) -> u32 {
     let (signed_a, signed_b) = (a as i32, b as i32);
     let (distance, signed_upper, upper) = (b & 63, i64::from(signed_a) << 32, u64::from(a) << 32);
     match alu {
-        Alu::PassA | Alu::TagOf | Alu::Address => a,
+        Alu::PassA | Alu::TagOf | Alu::Address | Alu::Div | Alu::Rem | Alu::FpuLow | Alu::Fpu | Alu::FpuHigh => a,
         Alu::PassB => b,
         Alu::And => a & b,
         Alu::Or => a | b,
@@ -55,8 +55,6 @@ pub fn compute(alu: Alu, a: u32, b: u32, low: &mut LowWord) -> u32 {
         Alu::SwapBytes => a.swap_bytes(),
         Alu::Mul => a.wrapping_mul(b),
         Alu::MulHigh => ((u64::from(a) * u64::from(b)) >> 32) as u32,
-        Alu::Div => signed_a.wrapping_div(signed_b) as u32,
-        Alu::Rem => signed_a.wrapping_rem(signed_b) as u32,
     }
 }
 
@@ -72,6 +70,5 @@ pub fn holds(condition: Condition, a: u32, b: u32) -> bool {
         Condition::Greater => signed_a > signed_b,
         Condition::LessEqual => signed_a <= signed_b,
         Condition::Above => a > b,
-        Condition::AtLeast => a >= b,
     }
 }

@@ -5,16 +5,18 @@
 
 use super::State;
 use super::memory::{MAX_LINES, NO_LINE};
-use crate::config::{Config, MAX_CACHE_BYTES};
+use crate::config::{Config, MAX_CACHE_BYTES, MAX_STACK_SLOTS};
 use crate::control::Fault;
 use crate::group::{FETCH_BYTES, bytecodes_retired, folded_length};
-use crate::layout::{ADDRESS_MASK, FIRMWARE_BIT, LINE_BYTES};
+use crate::layout::{ADDRESS_MASK, FIRMWARE_BIT, LINE_BYTES, LINK_SLOTS};
 use crate::opcodes::{LocalIndex, OPCODES, Role};
 
 /// What is folded into a group's consumer.
 pub const ALONE: u16 = 0;
 pub const WITH_LOCAL: u16 = 1;
 pub const WITH_CONSTANT: u16 = 2;
+/// Nothing is, and its routine stands in for the FPU.
+pub const WITHOUT_FPU: u16 = 3;
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]
@@ -24,15 +26,15 @@ pub struct Group {
     pub operand: u32,
     /// The opcode, plus 256 times what is folded into it.
     pub handler: u16,
-    /// The producer's local or constant.
+    /// The producer's local or constant, and the consumer's local. Those are counted from the frame pointer.
     pub produced: i16,
+    pub local: i16,
     pub producer_length: u8,
-    pub first_opcode: u8,
     pub bytecodes: u8,
 }
 
 pub const NO_GROUP: Group =
-    Group { pc: u32::MAX, operand: 0, handler: 0, produced: 0, producer_length: 0, first_opcode: 0, bytecodes: 0 };
+    Group { pc: u32::MAX, operand: 0, handler: 0, produced: 0, local: 0, producer_length: 0, bytecodes: 0 };
 
 impl Group {
     pub fn opcode(&self) -> usize {
@@ -43,23 +45,13 @@ impl Group {
         self.handler >> 8
     }
 
-    /// Its routine, and the opcode that is folded into it.
     #[inline(always)]
-    pub fn opcodes(&self) -> (u16, Option<u8>) {
-        (self.handler & 255, (self.folded() != ALONE).then_some(self.first_opcode))
+    pub fn is_folded(&self) -> bool {
+        self.producer_length != 0
     }
 
     pub fn length(&self) -> u32 {
         u32::from(self.producer_length + OPCODES[self.opcode()].length)
-    }
-}
-
-#[inline(always)]
-pub fn local_index(kind: LocalIndex, operand: u32) -> u32 {
-    match kind {
-        LocalIndex::Fixed(index) => index.into(),
-        LocalIndex::Byte => operand >> 24,
-        LocalIndex::Wide => operand >> 16,
     }
 }
 
@@ -110,32 +102,52 @@ impl InstructionCache {
 }
 
 impl State {
+    /// A group's routine, and the opcode that is folded into it.
+    #[inline(always)]
+    pub(super) fn opcodes(&self, group: &Group) -> (u16, Option<u8>) {
+        (group.handler & 255, group.is_folded().then(|| self.memory.read::<1>(group.pc)[0]))
+    }
+
+    /// Code always runs in frames of one shape, so this can be decoded once. Only the low bits reach the stack cache.
+    fn local(&self, kind: LocalIndex, operand: u32) -> i16 {
+        let index = match kind {
+            LocalIndex::Fixed(index) => index.into(),
+            LocalIndex::Byte => operand >> 24,
+            LocalIndex::Wide => operand >> 16,
+        };
+        match index.checked_sub(self.frame.arguments) {
+            Some(past_arguments) => ((past_arguments + LINK_SLOTS) % MAX_STACK_SLOTS) as i16,
+            None => index as i16 - self.frame.arguments as i16,
+        }
+    }
+
     /// Decodes the group at `pc`, whose bytes are cached.
     pub(super) fn decode(&mut self, pc: u32) {
         let bytes: [u8; FETCH_BYTES] = std::array::from_fn(|offset| self.memory.read::<1>(pc + offset as u32)[0]);
         let operand_after = |opcode: usize| {
             u32::from_be_bytes(std::array::from_fn(|offset| bytes.get(opcode + 1 + offset).copied().unwrap_or(0)))
         };
-        let producer_length = if self.config.folding { folded_length(pc, &bytes) } else { 0 };
+        let producer_length = folded_length(pc, &bytes, &self.config);
         let (producer, its_operand) = (&OPCODES[usize::from(bytes[0])], operand_after(0));
         let (folded, produced) = match producer.role {
+            _ if !self.config.fpu && producer.routine.needs_fpu() => (WITHOUT_FPU, 0),
             _ if producer_length == 0 => (ALONE, 0),
-            Role::PushLocal => (WITH_LOCAL, local_index(producer.local, its_operand) as i16),
+            Role::PushLocal | Role::PushLocalPair => (WITH_LOCAL, self.local(producer.local, its_operand)),
             Role::PushByte => (WITH_CONSTANT, (its_operand as i32 >> 24) as i16),
             Role::PushShort => (WITH_CONSTANT, (its_operand >> 16) as i16),
-            Role::Constant(value) => (WITH_CONSTANT, value.into()),
-            Role::Plain | Role::Consumer => unreachable!("only producers fold"),
+            Role::Constant(value) | Role::ConstantPair(value) => (WITH_CONSTANT, value.into()),
+            Role::Plain | Role::Consumer | Role::PairConsumer => unreachable!("only producers fold"),
         };
         let opcode = bytes[usize::from(producer_length)];
-        let counted = bytecodes_retired(opcode.into(), folded != ALONE, Fault::None);
+        let counted = bytecodes_retired(opcode.into(), producer_length != 0, Fault::None);
         let position = self.instruction_cache.position(pc);
         self.instruction_cache.groups[position] = Group {
             pc,
             operand: operand_after(producer_length.into()),
             handler: folded << 8 | u16::from(opcode),
             produced,
+            local: self.local(OPCODES[usize::from(opcode)].local, operand_after(producer_length.into())),
             producer_length,
-            first_opcode: bytes[0],
             bytecodes: if pc & FIRMWARE_BIT == 0 { counted } else { 0 },
         };
     }

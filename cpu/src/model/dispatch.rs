@@ -1,13 +1,13 @@
 //! The main loop: one handler for each opcode and fold, compiled from its routine.
 
-use super::decode::{ALONE, Group, NO_GROUP, WITH_CONSTANT, WITH_LOCAL, local_index};
-use super::step::{Flow, Running};
+use super::decode::{ALONE, Group, NO_GROUP, WITH_CONSTANT, WITH_LOCAL, WITHOUT_FPU};
+use super::step::{Flow, Running, Step};
 use super::{Model, Registers, Slot, State};
 use crate::control::{Activity, Control, Fault};
 use crate::engine::{Event, Host, Retirement};
 use crate::group::bytecodes_retired;
 use crate::layout::FIRMWARE_BIT;
-use crate::microcode::{FIRST_FAULT_ROUTINE, MAX_STEPS, ROUTINES};
+use crate::microcode::{FIRST_FAULT_ROUTINE, MAX_STEPS, ROUTINES, routine_on};
 use crate::opcodes::{OPCODES, Role};
 use crate::probe::{FrameChange, Tick};
 use crate::timing::{BRANCH_PENALTY, FLUSH_PENALTY, REQUEST_DELAY, RESUME_DELAY, STEP_PENALTY};
@@ -24,14 +24,14 @@ pub struct Pending {
 impl State {
     /// Runs routine `R` to its end or to a fault.
     #[inline(always)]
-    fn run_steps<const R: usize>(&mut self, host: &mut dyn Host, group: &mut Running) -> Flow {
+    fn run_steps<const R: usize, const FPU: bool>(&mut self, host: &mut dyn Host, group: &mut Running) -> Flow {
         const { assert!(MAX_STEPS == 24) };
         let mut first = 0;
         loop {
             let flow = 'steps: {
                 seq!(I in 0..24 {
-                    if const { I < ROUTINES[R].length } && (first..).contains(&I) {
-                        match self.step(host, group, const { &ROUTINES[R].steps[I] }) {
+                    if const { I < routine_on(R, FPU).length } && (first..).contains(&I) {
+                        match self.step::<Step<R, FPU, I>>(host, group) {
                             Flow::Next => {}
                             other => break 'steps other,
                         }
@@ -40,7 +40,7 @@ impl State {
                 Flow::Next
             };
             match flow {
-                Flow::Step(target) if const { ROUTINES[R].has(Control::Step) } => first = usize::from(target),
+                Flow::Step(target) if const { routine_on(R, FPU).has(Control::Step) } => first = usize::from(target),
                 _ => return flow,
             }
             self.stall(group.is_observed, &mut group.cycle, Activity::Branch, STEP_PENALTY);
@@ -49,25 +49,25 @@ impl State {
 
     /// Runs routine `R` and retires it, unless it faults.
     #[inline(always)]
-    fn run_routine<const R: usize, const OBSERVED: bool>(
+    fn run_routine<const R: usize, const FPU: bool, const OBSERVED: bool>(
         &mut self,
         host: &mut dyn Host,
         registers: &mut Registers,
         mut group: Running,
     ) -> Fault {
         group.is_observed = OBSERVED && self.observed;
-        let flow = self.run_steps::<R>(host, &mut group);
+        let flow = self.run_steps::<R, FPU>(host, &mut group);
         registers.cycle = group.cycle;
         let fault = if let Flow::Fault(fault) = flow { fault } else { Fault::None };
         if group.is_observed {
-            self.events.push(Event::Retirement(Retirement {
+            self.log(Event::Retirement(Retirement {
                 cycle: group.cycle - u64::from(matches!(fault, Fault::None)),
                 pc: registers.pc,
                 routine: R as u16,
                 producer: group.producer,
                 fault,
                 stack_pointer: registers.sp,
-                frame: group.new_frame.map_or(self.frame, |change| change.0).word(),
+                frame: group.new_frame.filter(|_| matches!(fault, Fault::None)).map_or(self.frame, |change| change.0).word(),
                 low: self.low,
             }));
         }
@@ -75,22 +75,22 @@ impl State {
             return fault;
         }
         let next_pc = group.target.unwrap_or(group.next_pc);
-        if const { ROUTINES[R].has(Control::Jump) } && (next_pc ^ registers.pc) & FIRMWARE_BIT != 0 {
+        if const { routine_on(R, FPU).jumps() } && (next_pc ^ registers.pc) & FIRMWARE_BIT != 0 {
             self.change_mode(registers.pc, group.cycle);
         }
         registers.pc = next_pc;
-        registers.sp = group.sp.wrapping_add(const { ROUTINES[R].pushes as u32 });
-        registers.late = const { ROUTINES[R].ends_late() as u64 };
+        registers.sp = group.sp.wrapping_add(const { routine_on(R, FPU).pushes as u32 });
+        registers.late = const { routine_on(R, FPU).ends_late() as u64 };
         if let Some((frame, sp)) = group.new_frame {
             (self.frame, registers.sp) = (frame, sp);
             self.watch_stack();
-            if let Some(change) = const { FrameChange::of(R) }
+            if let Some(change) = const { FrameChange::of(R, FPU) }
                 && self.probe.stops_after(change, next_pc, frame.pointer)
             {
                 (self.until, self.calm_until) = (0, 0);
             }
         }
-        if matches!(flow, Flow::Taken) {
+        if matches!(flow, Flow::Redirect) {
             self.stall(group.is_observed, &mut registers.cycle, Activity::Branch, BRANCH_PENALTY);
             registers.late = 0;
         }
@@ -133,29 +133,46 @@ impl State {
         registers: &mut Registers,
         group: Group,
     ) -> Fault {
-        if const { FOLDED != ALONE && !matches!(OPCODES[OPCODE].role, Role::Consumer) } {
+        let is_folded = const { FOLDED == WITH_LOCAL || FOLDED == WITH_CONSTANT };
+        let is_pair = const { OPCODES[OPCODE].role.is_pair() };
+        // No group has these handlers.
+        if const {
+            match FOLDED {
+                ALONE => false,
+                WITHOUT_FPU => !ROUTINES[OPCODE].needs_fpu(),
+                _ => !matches!(OPCODES[OPCODE].role, Role::Consumer | Role::PairConsumer),
+            }
+        } {
             return Fault::None;
         }
-        if const { ROUTINES[OPCODE].steps[0].reads_newest_slot(FOLDED != ALONE) } {
+        if const { routine_on(OPCODE, FOLDED != WITHOUT_FPU).steps[0] }.reads_newest_slot(is_folded) {
             self.stall(OBSERVED && self.observed, &mut registers.cycle, Activity::LoadUse, registers.late);
         }
-        let pc = registers.pc + if FOLDED == ALONE { 0 } else { u32::from(group.producer_length) };
+        let pc = registers.pc + if is_folded { u32::from(group.producer_length) } else { 0 };
+        let produced = group.produced;
         let running = Running {
             cycle: registers.cycle,
+            start: registers.pc,
             pc,
             next_pc: pc + const { OPCODES[OPCODE].length as u32 },
             operand: group.operand,
-            local: local_index(const { OPCODES[OPCODE].local }, group.operand),
-            sp: registers.sp + u32::from(FOLDED != ALONE),
-            produced: match FOLDED {
-                WITH_LOCAL => Some(self.read_local(group.produced as u32)),
-                WITH_CONSTANT => Some(Slot::from(group.produced as u32)),
+            local: group.local,
+            sp: registers.sp + if is_folded { 1 + u32::from(is_pair) } else { 0 },
+            produced: match (FOLDED, is_pair) {
+                (WITH_LOCAL, false) => Some([self.read_local(produced, 0), 0]),
+                (WITH_LOCAL, true) => Some([self.read_local(produced, 1), self.read_local(produced, 0)]),
+                (WITH_CONSTANT, false) => Some([Slot::from(produced as u32), 0]),
+                (WITH_CONSTANT, true) => Some([0, Slot::from(produced as u32)]),
                 _ => None,
             },
-            producer: (FOLDED != ALONE).then_some(group.first_opcode),
+            producer: if OBSERVED && is_folded { self.opcodes(&group).1 } else { None },
             ..Running::default()
         };
-        self.run_routine::<OPCODE, OBSERVED>(host, registers, running)
+        if const { FOLDED == WITHOUT_FPU } {
+            self.run_routine::<OPCODE, false, OBSERVED>(host, registers, running)
+        } else {
+            self.run_routine::<OPCODE, true, OBSERVED>(host, registers, running)
+        }
     }
 
     /// Runs groups until one faults or needs a closer look. The first has had that look.
@@ -166,17 +183,17 @@ impl State {
         let mut group = *self.instruction_cache.group(registers.pc);
         let fault = loop {
             let frame_pointer = self.frame.pointer;
-            let fault = seq!(N in 0..768 {
+            let fault = seq!(N in 0..1024 {
                 match group.handler {
                     #(N => self.run_group::<{ N & 255 }, { N >> 8 }, OBSERVED>(host, &mut registers, group),)*
-                    _ => unreachable!("there are three ways to fold"),
+                    _ => unreachable!("there are four kinds of handler"),
                 }
             });
             if !matches!(fault, Fault::None) {
                 break fault;
             }
             if OBSERVED {
-                self.log_tick(group.pc, frame_pointer, group.opcodes(), Fault::None, registers.cycle);
+                self.log_tick(group.pc, frame_pointer, self.opcodes(&group), Fault::None, registers.cycle);
             }
             registers.bytecodes += u64::from(group.bytecodes);
             group = *self.instruction_cache.group(registers.pc);
@@ -190,20 +207,27 @@ impl State {
 
     #[inline(never)]
     #[expect(clippy::identity_op, reason = "`seq!` counts from 0")]
-    fn recover<const OBSERVED: bool>(&mut self, host: &mut dyn Host, registers: &mut Registers, pending: Pending) {
-        const { assert!(Fault::ALL.len() == 13) };
+    fn recover<const OBSERVED: bool>(&mut self, host: &mut dyn Host, registers: &mut Registers, pending: Pending) -> Fault {
+        const { assert!(Fault::ALL.len() == 16) };
         self.stall(self.observed, &mut registers.cycle, Activity::Flush, FLUSH_PENALTY - 1);
-        let frame_pointer = self.frame.pointer;
         let Registers { cycle, pc, sp, .. } = *registers;
         let running = Running { cycle, pc, next_pc: pc + pending.length, sp, ..Running::default() };
-        seq!(N in 0..13 {
+        seq!(N in 0..16 {
             match pending.fault as usize {
-                #(N => self.run_routine::<{ FIRST_FAULT_ROUTINE + N }, OBSERVED>(host, registers, running),)*
+                #(N => self.run_routine::<{ FIRST_FAULT_ROUTINE + N }, true, OBSERVED>(host, registers, running),)*
                 _ => unreachable!("every fault has a routine"),
             }
-        });
-        let routine = (FIRST_FAULT_ROUTINE + pending.fault as usize) as u16;
-        self.log_tick(pc, frame_pointer, (routine, None), Fault::None, registers.cycle);
+        })
+    }
+
+    /// Spends the cycle that takes a fault.
+    fn take(&mut self, registers: &mut Registers, opcodes: (u16, Option<u8>), fault: Fault) {
+        self.stall(self.observed, &mut registers.cycle, Activity::Flush, 1);
+        self.log_tick(registers.pc, self.frame.pointer, opcodes, fault, registers.cycle);
+        self.counters.faults[fault as usize] += 1;
+        if registers.pc & FIRMWARE_BIT == 0 {
+            registers.bytecodes += u64::from(bytecodes_retired(opcodes.0.into(), opcodes.1.is_some(), fault));
+        }
     }
 
     /// Does what comes before a group's first micro-op, and returns the fault that stops it there, if any.
@@ -224,9 +248,9 @@ impl State {
             self.decode(pc);
         }
         let group = *self.instruction_cache.group(pc);
-        let routine = &ROUTINES[group.opcode()];
+        let routine = routine_on(group.opcode(), self.config.fpu);
         let depth = sp.wrapping_sub(self.low);
-        let wait = if routine.steps[0].reads_newest_slot(group.folded() != ALONE) { late } else { 0 };
+        let wait = if routine.steps[0].reads_newest_slot(group.is_folded()) { late } else { 0 };
         self.watch_clock(pc);
         let fault = match self.first_argument() < self.low {
             _ if depth > self.config.spill_depth() => Fault::Spill,
@@ -250,7 +274,15 @@ impl Model {
         let (state, registers) = (&mut *self.state, &mut self.registers);
         while registers.cycle < state.until {
             if let Some(pending) = self.pending.take() {
-                state.recover::<OBSERVED>(host, registers, pending);
+                let (pc, frame_pointer) = (registers.pc, state.frame.pointer);
+                let opcodes = ((FIRST_FAULT_ROUTINE + pending.fault as usize) as u16, None);
+                match state.recover::<OBSERVED>(host, registers, pending) {
+                    Fault::None => state.log_tick(pc, frame_pointer, opcodes, Fault::None, registers.cycle),
+                    fault => {
+                        state.take(registers, opcodes, fault);
+                        self.pending = Some(Pending { fault, ..pending });
+                    }
+                }
                 continue;
             }
             let (mut group, mut fault) = state.prepare(registers);
@@ -261,8 +293,8 @@ impl Model {
                 }
                 group = *state.instruction_cache.group(registers.pc);
             } else if state.observed {
-                let (routine, producer) = group.opcodes();
-                state.events.push(Event::Retirement(Retirement {
+                let (routine, producer) = state.opcodes(&group);
+                state.log(Event::Retirement(Retirement {
                     cycle: registers.cycle,
                     pc: registers.pc,
                     routine,
@@ -273,12 +305,7 @@ impl Model {
                     low: state.low,
                 }));
             }
-            state.stall(state.observed, &mut registers.cycle, Activity::Flush, 1);
-            state.log_tick(registers.pc, state.frame.pointer, group.opcodes(), fault, registers.cycle);
-            state.counters.faults[fault as usize] += 1;
-            if registers.pc & FIRMWARE_BIT == 0 {
-                registers.bytecodes += u64::from(bytecodes_retired(group.opcode(), group.folded() != ALONE, fault));
-            }
+            state.take(registers, state.opcodes(&group), fault);
             self.pending = Some(Pending { fault, length: group.length() });
         }
     }

@@ -6,9 +6,11 @@
 
 mod alu;
 mod bus;
+mod calls;
 mod decode;
 mod dispatch;
 mod memory;
+mod predictor;
 mod step;
 
 use crate::config::{Config, MAX_STACK_SLOTS};
@@ -17,8 +19,10 @@ use crate::engine::{Counters, Engine, Event, Host, Segment};
 use crate::layout::{FIRMWARE_BIT, FRAME_ARGUMENTS_SHIFT};
 use crate::probe::{Inside, Observable, Probe, Span};
 use bus::Sdram;
+use calls::CallCache;
 use decode::InstructionCache;
 use memory::{DataCache, Memory};
+use predictor::Predictor;
 
 /// A stack slot: the value, and the tag in bit 32.
 type Slot = u64;
@@ -66,6 +70,8 @@ struct State {
     memory: Memory,
     data_cache: DataCache,
     instruction_cache: InstructionCache,
+    predictor: Predictor,
+    call_cache: CallCache,
     sdram: Sdram,
     counters: Counters,
     /// When the program counter last entered or left the firmware.
@@ -92,6 +98,11 @@ impl State {
         if is_observed {
             self.log_span(activity, cycles, 0);
         }
+    }
+
+    #[inline(never)]
+    fn log(&mut self, event: Event) {
+        self.events.push(event);
     }
 
     #[cold]
@@ -130,6 +141,8 @@ impl Model {
             memory: Memory::with(image),
             data_cache: DataCache::new(config),
             instruction_cache: InstructionCache::new(config),
+            predictor: Predictor::new(),
+            call_cache: CallCache::new(config),
             sdram: Sdram::new(config),
             counters: Counters::default(),
             mode_since: 0,

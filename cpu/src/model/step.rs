@@ -1,30 +1,51 @@
 //! One micro-op. All of this is inlined with the micro-op as a constant, which leaves only the work it asks for.
 
 use super::alu::{LowWord, compute, holds};
+use super::calls::Callee;
 use super::{Frame, Slot, State};
 use crate::config::MAX_STACK_SLOTS;
 use crate::control::{Access, Activity, Alu, Control, Displacement, Fault, Immediate, Place, Scale, Tag};
 use crate::engine::{Event, Host, SlotWrite, Store};
+use crate::fpu::evaluate;
 use crate::layout::*;
+use crate::microcode::routine_on;
 use crate::microcode::uop::{Operand, Uop};
 use crate::timing::DIVIDE_PENALTY;
 
 const SLOT_MASK: u32 = (1 << SLOT_BITS) - 1;
 const PC_MASK: u32 = FIRMWARE_BIT | ADDRESS_MASK;
 
+/// Step `I` of routine `R`. As a type, it lets the compiler drop what a step doesn't need before it inlines the rest,
+/// which saves minutes.
+pub struct Step<const R: usize, const FPU: bool, const I: usize>;
+
+pub trait Known {
+    const UOP: Uop;
+}
+
+impl<const R: usize, const FPU: bool, const I: usize> Known for Step<R, FPU, I> {
+    const UOP: Uop = routine_on(R, FPU).steps[I];
+}
+
 /// A group in progress.
 #[derive(Default)]
 pub struct Running {
     pub cycle: u64,
-    /// The consumer's address.
+    /// The group's address, and the consumer's.
+    pub start: u32,
     pub pc: u32,
     pub next_pc: u32,
     pub operand: u32,
-    pub local: u32,
-    /// As the consumer sees it: one higher if a producer is folded in.
+    pub local: i16,
+    /// As the consumer sees it: higher if a producer is folded in.
     pub sp: u32,
-    pub produced: Option<Slot>,
+    /// The producer's top slot, and the one under it.
+    pub produced: Option<[Slot; 2]>,
     pub low_word: LowWord,
+    /// The low words of the FPU's operands, and the high word of its result.
+    pub fpu_lows: [u32; 2],
+    pub fpu_high: u32,
+    pub callee: Callee,
     /// These two take effect when the group ends.
     pub target: Option<u32>,
     pub new_frame: Option<(Frame, u32)>,
@@ -35,8 +56,8 @@ pub struct Running {
 pub enum Flow {
     Next,
     Step(u8),
-    /// A taken branch ends the group.
-    Taken,
+    /// The group ends, and fetch has gone the wrong way.
+    Redirect,
     Fault(Fault),
 }
 
@@ -50,11 +71,11 @@ impl State {
         (slot & self.stack_mask) as usize % MAX_STACK_SLOTS as usize
     }
 
-    /// The link lies between the arguments and the other locals.
+    /// `local` is counted from the frame pointer. A pair may straddle the link, which lies after the arguments.
     #[inline(always)]
-    fn local_slot(&self, index: u32) -> u32 {
-        let past_link = if index >= self.frame.arguments { LINK_SLOTS } else { 0 };
-        self.first_argument().wrapping_add(index + past_link)
+    fn local_slot(&self, local: i16, word: u32) -> u32 {
+        let past_link = if word == 1 && local == -1 { LINK_SLOTS } else { 0 };
+        self.frame.pointer.wrapping_add(local as u32).wrapping_add(word + past_link)
     }
 
     #[inline(always)]
@@ -63,16 +84,16 @@ impl State {
     }
 
     #[inline(always)]
-    pub(super) fn read_local(&self, index: u32) -> Slot {
-        self.stack[self.position(self.local_slot(index))]
+    pub(super) fn read_local(&self, local: i16, word: u32) -> Slot {
+        self.stack[self.position(self.local_slot(local, word))]
     }
 
     #[inline(always)]
     fn locate(&self, group: &Running, at: Operand) -> usize {
         let offset = at.offset as u32;
         self.position(match at.place {
-            Place::Stack | Place::Top | Place::Nowhere | Place::Immediate => group.sp.wrapping_add(offset),
-            Place::Local => self.local_slot(group.local + offset),
+            Place::Stack | Place::Top | Place::Under | Place::Nowhere | Place::Immediate | Place::Callee => group.sp.wrapping_add(offset),
+            Place::Local => self.local_slot(group.local, offset),
             Place::Link => self.frame.pointer.wrapping_add(offset),
             Place::Arguments => self.first_argument().wrapping_add(offset),
             Place::VirtualReceiver => group.sp.wrapping_sub(group.operand >> (16 + VTABLE_INDEX_BITS)),
@@ -87,7 +108,9 @@ impl State {
         let signed = group.operand as i32;
         match (at.place, group.produced) {
             (Place::Nowhere, _) => 0,
-            (Place::Top, Some(produced)) => produced,
+            (Place::Top, Some([top, _])) => top,
+            (Place::Under, Some([_, under])) => under,
+            (Place::Callee, _) => Slot::from(if at.offset == 0 { group.callee.shape } else { group.callee.constants }),
             (Place::Immediate, _) => Slot::from(match at.immediate {
                 Immediate::Literal => at.offset as u32,
                 Immediate::HighLiteral => (at.offset as u32) << 16,
@@ -96,12 +119,14 @@ impl State {
                 Immediate::Index => group.operand >> 16,
                 Immediate::Increment => (signed >> 16) as i8 as u32,
                 Immediate::WideIncrement => signed as i16 as u32,
+                Immediate::Wide => group.operand,
                 Immediate::Pc => group.pc,
                 Immediate::NextPc => group.next_pc,
                 Immediate::Frame => self.frame.word(),
                 Immediate::Low => self.low,
                 Immediate::LowAddress => self.low * SLOT_BYTES,
-                Immediate::Capacity => self.config.stack_cache_slots,
+                Immediate::LastPosition => self.stack_mask,
+                Immediate::Key => self.call_cache.key,
                 Immediate::Crossing => self.crossing,
             }),
             _ => self.stack[self.locate(group, at)],
@@ -117,6 +142,7 @@ impl State {
             Displacement::IndexWords => 4 * index,
             Displacement::ByteWords => 4 * (index >> 8),
             Displacement::VtableWords => 4 * (index % (1 << VTABLE_INDEX_BITS)),
+            Displacement::Site => group.pc % CALL_COUNTER_COUNT,
         };
         let scaled = match uop.scale {
             Scale::Unused => 0,
@@ -145,34 +171,44 @@ impl State {
     #[inline(always)]
     fn steer(&mut self, group: &mut Running, uop: &Uop, a: u32, b: u32, address: u32) -> Flow {
         let offset = uop.offset as u32;
-        let near = group.pc.wrapping_add((group.operand as i32 >> 16) as u32);
-        if !holds(uop.condition, a, b) {
+        let holds = holds(uop.condition, a, b);
+        if matches!(uop.control, Control::Branch) {
+            let is_wrong = if holds {
+                group.target = Some(group.pc.wrapping_add((group.operand as i32 >> 16) as u32));
+                self.predictor.learn(group.start, group.target)
+            } else {
+                self.predictor.learn(group.start, None)
+            };
+            return if is_wrong { Flow::Redirect } else { Flow::Next };
+        }
+        if !holds {
             return Flow::Next;
         }
         match uop.control {
-            Control::Next | Control::Barrier => {}
+            Control::Next | Control::Barrier | Control::Branch => {}
             Control::SetNursery => self.nursery = a & ADDRESS_MASK & !(LINE_BYTES - 1),
-            Control::Branch => {
-                group.target = Some(near);
-                return Flow::Taken;
-            }
-            Control::Finish => return Flow::Taken,
+            Control::Finish => return Flow::Redirect,
             Control::Step => return Flow::Step(uop.target),
             Control::Assist => return Flow::Fault(Fault::Assist),
-            Control::Goto => group.target = Some(near),
-            Control::GotoWide => group.target = Some(group.pc.wrapping_add(group.operand) & PC_MASK),
+            Control::Defer => return Flow::Fault(Fault::Defer),
             Control::Jump => group.target = Some(a & PC_MASK),
-            Control::Enter => {
-                let frame = Frame { pointer: group.sp.wrapping_add(offset), arguments: a & 255 };
-                let sp = frame.pointer.wrapping_add(LINK_SLOTS + (a >> SHAPE_LOCALS_SHIFT & 0xffff));
-                let reach = a as i32 >> SHAPE_REACH_SHIFT;
+            Control::Retry => group.target = Some(group.pc),
+            Control::Prepare => self.call_cache.prepared = Callee { entry: a & PC_MASK, shape: b, constants: 0 },
+            Control::Teach => self.call_cache.teach(a, b),
+            Control::Enter | Control::Call | Control::CallByHub => {
+                let frame = Frame { pointer: group.sp.wrapping_add(offset), arguments: b & 255 };
+                let sp = frame.pointer.wrapping_add(LINK_SLOTS + (b >> SHAPE_LOCALS_SHIFT & 0xffff));
+                let reach = b as i32 >> SHAPE_REACH_SHIFT;
                 if reach >= 0 && sp.wrapping_add((reach as u32) << REACH_UNIT_SHIFT) > self.limit {
                     return Flow::Fault(Fault::StackOverflow);
                 }
                 group.new_frame = Some((frame, sp));
             }
-            Control::Leave => group.new_frame = Some((unpack(a), self.first_argument().wrapping_add(offset))),
-            Control::Restore => group.new_frame = Some((unpack(a), b & SLOT_MASK)),
+            Control::Return => {
+                group.target = Some(a & PC_MASK);
+                group.new_frame = Some((unpack(b), self.first_argument().wrapping_add(offset)));
+            }
+            Control::Restore => group.new_frame = Some((unpack(b), a & SLOT_MASK)),
             Control::SetIndex => self.index = a,
             Control::SetLimit => self.limit = a & SLOT_MASK,
             Control::SetLow => {
@@ -188,26 +224,46 @@ impl State {
         self.calm_below = if self.first_argument() < self.low { 0 } else { self.low + self.config.spill_depth() + 1 };
     }
 
+    /// Waits for the FPU or the divider, and returns the low word. There is none for a divisor of zero.
+    #[inline(always)]
+    fn operate(&mut self, group: &mut Running, uop: &Uop, a: u32, b: u32) -> Option<u32> {
+        let [a, b] = [(a, 0), (b, 1)].map(|(high, at)| u64::from(high) << 32 | u64::from(group.fpu_lows[at]));
+        if uop.divides() && b == 0 {
+            return None;
+        }
+        let (result, cycles) = evaluate(uop.operation, a, b);
+        let (activity, cycles) = match uop.alu {
+            Alu::Fpu => (Activity::Fpu, cycles),
+            _ => (Activity::Divide, if self.config.fpu { cycles } else { DIVIDE_PENALTY }),
+        };
+        self.stall(group.is_observed, &mut group.cycle, activity, cycles);
+        group.fpu_high = (result >> 32) as u32;
+        Some(result as u32)
+    }
+
     /// Runs a micro-op. If it faults, the clock is left at the cycle that takes the fault.
     #[inline(always)]
-    pub(super) fn step(&mut self, host: &mut dyn Host, group: &mut Running, uop: &Uop) -> Flow {
-        let (slot_a, slot_b) = (self.read(group, uop.a), self.read(group, uop.b));
+    pub(super) fn step<S: Known>(&mut self, host: &mut dyn Host, group: &mut Running) -> Flow {
+        let uop = const { &S::UOP };
+        let slot_a = self.read(group, uop.a);
+        if const { matches!(S::UOP.control, Control::Call | Control::CallByHub) } {
+            let key = Self::address(group, uop, 0, 0) / 4;
+            let (hub, miss) =
+                if matches!(uop.control, Control::Call) { (0, Fault::Callee) } else { (slot_a as u32, Fault::Receiver) };
+            let Some(callee) = self.call_cache.find(key, hub) else { return Flow::Fault(miss) };
+            (group.callee, group.target) = (callee, Some(callee.entry));
+        }
+        let slot_b = self.read(group, uop.b);
         let (a, b) = (slot_a as u32, slot_b as u32);
         if uop.checks_null && a == 0 {
             return Flow::Fault(Fault::NullPointer);
         }
-        if matches!(uop.alu, Alu::Div | Alu::Rem) {
-            if b == 0 {
-                return Flow::Fault(Fault::DivideByZero);
-            }
-            self.stall(group.is_observed, &mut group.cycle, Activity::Divide, DIVIDE_PENALTY);
-        }
         let address = Self::address(group, uop, a, b);
-        let flow = self.steer(group, uop, a, b, address);
+        let flow = if const { matches!(S::UOP.control, Control::Next) } { Flow::Next } else { self.steer(group, uop, a, b, address) };
         if matches!(flow, Flow::Fault(_)) {
             return flow;
         }
-        if matches!(uop.control, Control::Barrier)
+        if const { matches!(S::UOP.control, Control::Barrier) }
             && slot_b >> 32 != 0
             && a & ADDRESS_MASK < self.nursery
             && b & ADDRESS_MASK >= self.nursery
@@ -217,17 +273,29 @@ impl State {
         let mut value = match uop.alu {
             Alu::TagOf => (slot_a >> 32) as u32,
             Alu::Address => address,
+            Alu::FpuLow => {
+                group.fpu_lows = [a, b];
+                a
+            }
+            _ if const { matches!(S::UOP.alu, Alu::Fpu | Alu::Div | Alu::Rem) } => match self.operate(group, uop, a, b) {
+                Some(low) => low,
+                None => return Flow::Fault(Fault::DivideByZero),
+            },
+            Alu::FpuHigh => group.fpu_high,
             alu => compute(alu, a, b, &mut group.low_word),
         };
-        if !matches!(uop.access, Access::Nothing) {
+        let address = if matches!(uop.access, Access::Bounds) { a.wrapping_add(ARRAY_LENGTH) } else { address };
+        if const { !matches!(S::UOP.access, Access::Nothing) } {
             let data = self.store_data(uop.access, slot_b);
-            value = self.access(host, &mut group.cycle, uop.access, address, data);
-            if matches!(uop.access, Access::Bounds) && b >= value {
+            let loaded = self.access(host, &mut group.cycle, uop.access, address, data);
+            if uop.access.loads() {
+                value = loaded;
+            } else if matches!(uop.access, Access::Bounds) && b >= loaded {
                 return Flow::Fault(Fault::Bounds);
             }
             if group.is_observed && uop.access.stores() {
                 let (address, bytes) = (address & (IO_BASE | ADDRESS_MASK), uop.access.stored_bytes());
-                self.events.push(Event::Store(Store { address, value: data, bytes }));
+                self.log(Event::Store(Store { address, value: data, bytes }));
             }
         }
         if !matches!(uop.destination.place, Place::Nowhere) {
@@ -240,7 +308,7 @@ impl State {
             let position = self.locate(group, uop.destination);
             self.stack[position] = tag | Slot::from(value);
             if group.is_observed {
-                self.events.push(Event::Write(SlotWrite { index: position as u32, value, is_reference: tag != 0 }));
+                self.log(Event::Write(SlotWrite { index: position as u32, value, is_reference: tag != 0 }));
             }
         }
         if group.is_observed {

@@ -8,7 +8,7 @@ pub const ULX3S: Board = Board {
     fpga: Fpga::Ecp5 { size: "85k", package: "CABGA381", speed: "6" },
     oscillator: "G2",
     oscillator_mhz: 25,
-    clock_mhz: 50,
+    clock_mhz: 60,
     memory: MemoryConfig::ULX3S,
     sdram: Some(SdramSites {
         clock: "F19",

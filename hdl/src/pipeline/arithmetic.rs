@@ -86,7 +86,6 @@ impl Logic for Comparator {
             Condition::Greater => self.holds.next = !self.less.val() && !self.equal.val(),
             Condition::LessEqual => self.holds.next = self.less.val() || self.equal.val(),
             Condition::Above => self.holds.next = !self.below.val() && !self.equal.val(),
-            Condition::AtLeast => self.holds.next = !self.below.val(),
             _ => self.holds.next = true,
         }
     }
@@ -166,6 +165,8 @@ impl Logic for Arithmetic {
             Alu::PassA => self.result.next = self.left.val(),
             Alu::Div => self.result.next = self.left.val(),
             Alu::Rem => self.result.next = self.left.val(),
+            Alu::FpuLow => self.result.next = self.left.val(),
+            Alu::Fpu => self.result.next = self.left.val(),
             Alu::PassB => self.result.next = self.b.val(),
             Alu::And => self.result.next = self.left.val() & self.b.val(),
             Alu::Or => self.result.next = self.left.val() | self.b.val(),

@@ -6,17 +6,20 @@ use crate::prelude::*;
 #[derive(LogicBlock, Default)]
 pub struct Barrier {
     pub clock: Signal<In, Clock>,
-    /// The micro-op in execute is real, moves on in this cycle, and neither it nor one before it faults.
-    pub proceeds: Signal<In, Bit>,
-    /// The crossing is being remembered, or its store was interrupted a stage later.
-    pub forgets: Signal<In, Bit>,
+    pub frozen: Signal<In, Bit>,
+    /// These four are execute's. Its micro-op is real, starts, and nothing before it faults.
+    pub starts: Signal<In, Bit>,
     pub control: Signal<In, Control>,
     pub a: Signal<In, Word>,
     pub b: Signal<In, Tagged>,
+    /// These two are the memory stage's.
+    pub proceeds: Signal<In, Bit>,
     pub address: Signal<In, Word>,
+    pub flush: Signal<In, Flush>,
     pub has_crossed: Signal<Out, Bit>,
     pub crossing: Signal<Out, Bits<ADDRESS_BITS>>,
     nursery: DFF<Line>,
+    crosses: DFF<Bit>,
     crossed: DFF<Bit>,
     slot: DFF<Bits<ADDRESS_BITS>>,
 }
@@ -25,19 +28,23 @@ impl Logic for Barrier {
     #[hdl_gen]
     fn update(&mut self) {
         comment!("The write barrier: notices a reference into the nursery that is stored below it.");
-        dff_setup!(self, clock, nursery, crossed, slot);
+        dff_setup!(self, clock, nursery, crosses, crossed, slot);
         self.has_crossed.next = self.crossed.q.val();
         self.crossing.next = self.slot.q.val();
-        if self.proceeds.val() && self.control.val() == Control::Barrier {
-            self.slot.d.next = self.address.val().get_bits::<ADDRESS_BITS>(0);
-            self.crossed.d.next = self.b.val().get_bit(32)
+        if !self.frozen.val() {
+            self.crosses.d.next = self.control.val() == Control::Barrier
+                && self.b.val().get_bit(32)
                 && self.b.val().get_bits::<LINE_BITS>(LINE_SHIFT) >= self.nursery.q.val()
                 && self.a.val().get_bits::<LINE_BITS>(LINE_SHIFT) < self.nursery.q.val();
         }
-        if self.proceeds.val() && self.control.val() == Control::SetNursery {
+        if self.proceeds.val() && self.crosses.q.val() {
+            self.slot.d.next = self.address.val().get_bits::<ADDRESS_BITS>(0);
+            self.crossed.d.next = true;
+        }
+        if self.starts.val() && self.control.val() == Control::SetNursery {
             self.nursery.d.next = self.a.val().get_bits::<LINE_BITS>(LINE_SHIFT);
         }
-        if self.forgets.val() {
+        if self.flush.val().active && (self.flush.val().fault == Fault::Remember || self.flush.val().fault == Fault::Reset) {
             self.crossed.d.next = false;
         }
     }

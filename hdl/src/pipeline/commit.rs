@@ -1,4 +1,4 @@
-//! Stage 6: waits out any stall, checks bounds, and then commits the micro-op or takes its fault.
+//! Stage 6: waits out any stall, and then commits the micro-op or takes its fault.
 
 use crate::prelude::*;
 
@@ -11,44 +11,43 @@ pub struct Commit {
     pub group: Signal<In, Group>,
     pub uop: Signal<In, MicroOp>,
     pub destination: Signal<In, Destination>,
-    /// A stall replaces the result.
+    /// A stall brings what the micro-op loads, or what it computes.
     pub delivers: Signal<In, Bit>,
     pub delivered: Signal<In, Word>,
+    pub has_computed: Signal<In, Bit>,
+    pub computed: Signal<In, Word>,
     pub outcome: Signal<Out, Outcome>,
     pub commits: Signal<Out, Bit>,
     pub flush: Signal<Out, Flush>,
-    pub boolean_array: Signal<Out, Bit>,
     pub trace: Signal<Out, Trace>,
     held: DFF<Outcome>,
-    saw_boolean_array: DFF<Bit>,
+    /// After the last whole group.
+    frame: DFF<Word>,
     /// The stall after reset ends in a fault of its own.
     restarts: DFF<Bit>,
-    out_of_bounds: Signal<Local, Bit>,
 }
 
 impl Logic for Commit {
     #[hdl_gen]
     fn update(&mut self) {
         comment!("Stage 6: commits a micro-op, or flushes the pipeline for its fault.");
-        dff_setup!(self, clock, held, saw_boolean_array, restarts);
+        dff_setup!(self, clock, held, frame, restarts);
         self.outcome.next = self.held.q.val();
-        self.boolean_array.next = self.saw_boolean_array.q.val();
         self.restarts.d.next = self.stall.val() == Activity::Reset;
         if !self.frozen.val() {
             self.held.d.next = self.next_outcome.val();
-            if self.uop.val().access == Access::Bounds {
-                self.saw_boolean_array.d.next = self.held.q.val().result.get_bit(BOOLEAN_ARRAY_BIT);
-            }
-        } else if self.delivers.val() {
+        } else if self.has_computed.val() {
+            self.held.d.next.result = bit_cast::<33, _>(self.computed.val());
+        } else if self.delivers.val() && self.uop.val().loads {
             self.held.d.next.result =
                 (self.held.q.val().result & 0x1_0000_0000_u64) | bit_cast::<33, _>(self.delivered.val());
+        } else if self.delivers.val() && self.uop.val().access == Access::Bounds && !self.held.q.val().faults {
+            self.held.d.next.of_booleans = self.delivered.val().get_bit(BOOLEAN_ARRAY_BIT);
+            self.held.d.next.faults = self.held.q.val().data >= self.delivered.val() & LENGTH_MASK;
         }
 
-        self.out_of_bounds.next = self.uop.val().access == Access::Bounds
-            && self.held.q.val().data >= self.held.q.val().result.get_bits::<32>(0) & LENGTH_MASK;
-        self.flush.next.active = !self.frozen.val()
-            && (self.restarts.q.val()
-                || self.group.val().valid && (self.held.q.val().fault != Fault::None || self.out_of_bounds.val()));
+        self.flush.next.active = !self.frozen.val() && (self.restarts.q.val() || self.held.q.val().faults);
+        self.flush.next.frame = self.frame.q.val();
         self.flush.next.fault = self.held.q.val().fault;
         self.flush.next.pc = self.group.val().pc;
         self.flush.next.length = self.group.val().length;
@@ -61,6 +60,9 @@ impl Logic for Commit {
             self.flush.next.fault = Fault::Bounds;
         }
         self.commits.next = self.group.val().valid && !self.frozen.val() && !self.flush.val().active;
+        if self.commits.val() && self.held.q.val().ends_group {
+            self.frame.d.next = self.held.q.val().frame;
+        }
 
         self.trace.next.activity = self.group.val().activity;
         self.trace.next.fault = Fault::None;
@@ -84,6 +86,9 @@ impl Logic for Commit {
         self.trace.next.result = self.held.q.val().result;
         self.trace.next.first_opcode = self.group.val().first_opcode;
         self.trace.next.frame = self.held.q.val().frame;
+        if self.flush.val().active {
+            self.trace.next.frame = self.frame.q.val();
+        }
         self.trace.next.low = self.held.q.val().low;
         if !self.commits.val() || !self.uop.val().stores {
             self.trace.next.stored_bytes = 0.into();

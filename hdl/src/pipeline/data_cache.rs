@@ -59,7 +59,7 @@ pub struct DataCache {
     pub occupant: Signal<Out, LineState>,
     tag_mask: Parameter<LINE_BITS>,
     data_lane: [BlockRam<Bits<8>>; 4],
-    data_tags: BlockRam<LineState>,
+    data_tags: LutRam<LineState>,
     line: Signal<Local, Line>,
     refilled_word: Signal<Local, Bits<WORD_ADDRESS_BITS>>,
     read_word: Signal<Local, Bits<WORD_ADDRESS_BITS>>,
@@ -74,7 +74,7 @@ impl DataCache {
         DataCache {
             tag_mask: Parameter::new((1 << LINE_BITS) - bytes / LINE_BYTES),
             data_lane: std::array::from_fn(|_| BlockRam::forwarding(bytes / 4)),
-            data_tags: BlockRam::forwarding(bytes / LINE_BYTES),
+            data_tags: LutRam::new(bytes / LINE_BYTES),
             ..Default::default()
         }
     }
@@ -121,8 +121,7 @@ impl Logic for DataCache {
             | (bit_cast::<32, _>(self.data_lane[1].read_data.val()) << 8)
             | (bit_cast::<32, _>(self.data_lane[2].read_data.val()) << 16)
             | (bit_cast::<32, _>(self.data_lane[3].read_data.val()) << 24);
-        self.data_tags.read.next = self.reads.val();
-        self.data_tags.read_index.next = self.read_word.val().get_bits::<14>(WORD_IN_LINE_BITS);
+        self.data_tags.read_index.next = self.line.val().get_bits::<14>(0);
         self.data_tags.write.next = self.refill.val().writes_tag || self.stores.val() && self.hits.val();
         self.data_tags.write_index.next = self.written_word.val().get_bits::<14>(WORD_IN_LINE_BITS);
         self.data_tags.write_data.next.valid = !self.frozen.val() || self.refill.val().valid;

@@ -1,6 +1,7 @@
 //! Stage 2: steps through a group's routine, one micro-op a cycle, and keeps the stack pointer.
 
-use super::locate::{Bases, Locate, Naming};
+use super::late::Late;
+use super::locate::{Bases, Locals, Locate};
 use crate::prelude::*;
 use crate::roms;
 
@@ -10,13 +11,14 @@ pub struct Decode {
     pub frozen: Signal<In, Bit>,
     pub flush: Signal<In, Flush>,
     pub steering: Signal<In, Steering>,
+    pub redirect: Signal<In, Redirect>,
     pub frame: Signal<In, Frame>,
     pub fetched: Signal<In, Fetched>,
     /// The next stage holds a group's last micro-op, and its result is late.
     pub follows_late: Signal<In, Bit>,
     pub advances: Signal<Out, Bit>,
-    pub goes: Signal<Out, Bit>,
-    pub goto_target: Signal<Out, Pc>,
+    /// The two bytes after the group's first opcode, the first highest.
+    pub first_operand: Signal<Out, Bits<16>>,
     pub group: Signal<Out, Group>,
     pub uop: Signal<Out, MicroOp>,
     pub decoded: Signal<Out, Decoded>,
@@ -24,7 +26,10 @@ pub struct Decode {
     sequence_rom: BlockRom<Sequencing>,
     microcode_rom: BlockRom<MicroOp>,
     /// The producer's, then the consumer's.
-    naming: [Naming; 2],
+    opcode_traits: [Lookup<Traits>; 2],
+    /// For the operands, then for the destination.
+    locals: [Locals; 2],
+    routine_choice: Late<MICRO_ADDRESS_BITS>,
     /// A, B and the destination.
     locate: [Locate; 3],
     held: DFF<Fetched>,
@@ -32,10 +37,11 @@ pub struct Decode {
     first: DFF<Bit>,
     sp: DFF<Slot>,
     folded: Signal<Local, Bit>,
+    first_length: Signal<Local, Bits<3>>,
+    is_pair: Signal<Local, Bit>,
     waits: Signal<Local, Bit>,
     after_opcode: Signal<Local, Word>,
     operand: Signal<Local, Word>,
-    first_operand: Signal<Local, Bits<16>>,
     bases: Signal<Local, Bases>,
     fault_routine: Signal<Local, Bits<9>>,
     micro_address: Signal<Local, MicroAddress>,
@@ -43,17 +49,17 @@ pub struct Decode {
 
 impl Decode {
     pub fn new(config: &Config) -> Self {
-        let (sequence_rom, microcode_rom) = roms::microcode();
-        let naming = std::array::from_fn(|_| Naming::new(config));
+        let (sequence_rom, microcode_rom) = roms::microcode(config);
+        let opcode_traits = std::array::from_fn(|_| roms::traits(config));
         let locate = std::array::from_fn(|_| Locate::new(config));
-        Decode { sequence_rom, microcode_rom, naming, locate, ..Default::default() }
+        Decode { sequence_rom, microcode_rom, opcode_traits, locate, ..Default::default() }
     }
 }
 
 impl Logic for Decode {
     #[hdl_gen]
     fn update(&mut self) {
-        comment!("Stage 2: issues a group's micro-ops, finds their slots, and redirects fetch for goto.");
+        comment!("Stage 2: issues a group's micro-ops, and finds their slots.");
         dff_setup!(self, clock, held, valid, first, sp);
         clock!(self, clock, sequence_rom, microcode_rom);
         self.uop.next = self.microcode_rom.data.val();
@@ -65,25 +71,49 @@ impl Logic for Decode {
             | ((self.after_opcode.val() >> 8) & 0xff00)
             | (self.after_opcode.val() >> 24);
 
-        self.naming[0].opcode.next = self.held.q.val().bytes.get_bits::<8>(0);
         self.first_operand.next =
             (self.held.q.val().bytes.get_bits::<16>(8) << 8) | (self.held.q.val().bytes.get_bits::<16>(8) >> 8);
-        self.naming[0].operand.next = self.first_operand.val();
-        self.naming[1].opcode.next = self.held.q.val().routine.get_bits::<8>(0);
-        self.naming[1].operand.next = self.operand.val().get_bits::<16>(16);
-        self.naming[0].frame.next = self.frame.val();
-        self.naming[1].frame.next = self.frame.val();
+        self.opcode_traits[0].index.next = self.held.q.val().bytes.get_bits::<8>(0);
+        self.opcode_traits[1].index.next = self.held.q.val().routine.get_bits::<8>(0);
+        self.is_pair.next = self.folded.val() && self.opcode_traits[0].data.val().is_pair;
+
+        // Only a group's first bytecode reads a local. Its length tells how it names that, sooner than its opcode.
+        self.first_length.next = self.held.q.val().length;
+        if self.folded.val() {
+            self.first_length.next = bit_cast::<3, _>(self.held.q.val().producer_length);
+        }
+        if self.first_length.val().get_bit(2) {
+            self.locals[0].index.next = self.first_operand.val();
+        } else if self.first_length.val().get_bit(1) {
+            self.locals[0].index.next = self.first_operand.val() >> 8;
+        } else {
+            self.locals[0].index.next = bit_cast::<16, _>((self.held.q.val().bytes.get_bits::<8>(0) - FIRST_SHORT_LOAD) & 3);
+        }
+        if self.opcode_traits[1].data.val().has_short {
+            self.locals[1].index.next = self.operand.val().get_bits::<16>(16);
+        } else if self.opcode_traits[1].data.val().has_byte {
+            self.locals[1].index.next = self.operand.val().get_bits::<16>(16) >> 8;
+        } else {
+            self.locals[1].index.next = bit_cast::<16, _>(self.opcode_traits[1].data.val().implied.get_bits::<2>(0));
+        }
+        self.locals[0].frame.next = self.frame.val();
+        self.locals[1].frame.next = self.frame.val();
+        if self.opcode_traits[0].data.val().has_short {
+            self.decoded.next.produced = self.first_operand.val();
+        } else if self.opcode_traits[0].data.val().has_byte {
+            self.decoded.next.produced = bits_from_signed::<16, _>(signed_cast(self.first_operand.val().get_bits::<8>(8)));
+        } else {
+            self.decoded.next.produced = bits_from_signed::<16, _>(signed_cast(self.opcode_traits[0].data.val().implied));
+        }
 
         self.group.next.consumer_sp = self.sp.q.val() + self.folded.val();
-        self.bases.next.stack = bit_cast::<POSITION_BITS, _>(self.group.val().consumer_sp);
-        self.bases.next.top = bit_cast::<POSITION_BITS, _>(self.sp.q.val()) - 1;
-        if self.folded.val() {
-            self.bases.next.top = self.naming[0].named_local.val();
+        if self.is_pair.val() {
+            self.group.next.consumer_sp = self.sp.q.val() + 2;
         }
-        self.bases.next.local = self.naming[1].named_local.val();
-        self.bases.next.next_local = self.naming[1].next_local.val();
-        self.bases.next.link = bit_cast::<POSITION_BITS, _>(self.frame.val().pointer);
-        self.bases.next.arguments = bit_cast::<POSITION_BITS, _>(self.frame.val().first_argument);
+        self.bases.next.stack = bit_cast::<POSITION_BITS, _>(self.group.val().consumer_sp);
+        self.bases.next.local = self.locals[0].named.val();
+        self.bases.next.next_local = self.locals[0].following.val();
+        self.bases.next.frame = bit_cast::<POSITION_BITS, _>(self.frame.val().pointer);
         self.bases.next.virtual_receiver = bit_cast::<POSITION_BITS, _>(self.sp.q.val())
             - bit_cast::<POSITION_BITS, _>(self.operand.val().get_bits::<RECEIVER_BITS>(RECEIVER_SHIFT));
         self.bases.next.interface_receiver = bit_cast::<POSITION_BITS, _>(self.sp.q.val())
@@ -92,8 +122,13 @@ impl Logic for Decode {
         self.bases.next.indexed = self.frame.val().index;
         for i in 0..3 {
             self.locate[i].bases.next = self.bases.val();
-            self.locate[i].top_is_constant.next = self.folded.val() && !self.naming[0].is_local.val();
+            self.locate[i].is_folded.next = self.folded.val();
+            self.locate[i].folds_constant.next = self.folded.val() && !self.opcode_traits[0].data.val().pushes_local;
+            self.locate[i].is_pair.next = self.is_pair.val();
         }
+        self.locate[2].bases.next.local = self.locals[1].named.val();
+        self.locate[2].bases.next.next_local = self.locals[1].following.val();
+        self.locate[2].bases.next.frame = bit_cast::<POSITION_BITS, _>(self.frame.val().first_argument);
         self.locate[0].place.next = self.sequence_rom.data.val().a;
         self.locate[0].offset.next = self.sequence_rom.data.val().a_offset;
         self.locate[1].place.next = self.sequence_rom.data.val().b;
@@ -105,7 +140,6 @@ impl Logic for Decode {
         self.decoded.next.b = self.locate[1].source.val();
         self.decoded.next.b_position = self.locate[1].position.val();
         self.decoded.next.operand = self.operand.val();
-        self.decoded.next.produced = self.naming[0].constant.val();
         self.destination.next.writes = self.sequence_rom.data.val().destination != Place::Nowhere;
         self.destination.next.position = self.locate[2].position.val();
 
@@ -115,7 +149,7 @@ impl Logic for Decode {
             && (self.folded.val() && self.sequence_rom.data.val().waits_folded
                 || !self.folded.val() && self.sequence_rom.data.val().waits);
         self.advances.next =
-            !self.valid.q.val() || self.uop.val().last && !self.waits.val() && !self.steering.val().steps;
+            !self.valid.q.val() || self.uop.val().last && !self.waits.val() && !self.redirect.val().steps;
         self.group.next.valid = self.valid.q.val() && !self.waits.val();
         if !self.valid.q.val() {
             self.group.next.activity = Activity::Branch;
@@ -131,30 +165,26 @@ impl Logic for Decode {
         self.group.next.length = self.held.q.val().length;
         self.group.next.first_absent = self.held.q.val().first_absent;
         self.group.next.second_absent = self.held.q.val().second_absent;
+        self.group.next.is_known = self.held.q.val().is_known;
+        self.group.next.predicted = self.held.q.val().predicted;
         self.group.next.first_opcode = self.held.q.val().bytes.get_bits::<8>(0);
         self.group.next.sp = self.sp.q.val();
-        self.group.next.pushes_local = self.folded.val() && self.naming[0].is_local.val();
-
-        self.goes.next = self.valid.q.val()
-            && (self.uop.val().control == Control::Goto || self.uop.val().control == Control::GotoWide);
-        self.goto_target.next =
-            self.held.q.val().pc + bits_from_signed::<PC_BITS, _>(signed_cast(self.first_operand.val()));
-        if self.uop.val().control == Control::GotoWide {
-            self.goto_target.next = self.held.q.val().pc + bit_cast::<PC_BITS, _>(self.operand.val());
-        }
+        self.group.next.pushes_local = self.folded.val() && self.opcode_traits[0].data.val().pushes_local;
 
         self.fault_routine.next = bit_cast::<9, { Fault::BITS }>(self.flush.val().fault.into()) | FIRST_FAULT_ROUTINE;
         if self.flush.val().active {
             self.micro_address.next = bit_cast::<MICRO_ADDRESS_BITS, _>(self.fault_routine.val());
-        } else if self.steering.val().steps {
-            self.micro_address.next = self.steering.val().step_target;
-        } else if !self.valid.q.val() || self.uop.val().last {
-            self.micro_address.next = bit_cast::<MICRO_ADDRESS_BITS, _>(self.fetched.val().routine);
+        } else if self.redirect.val().steps {
+            self.micro_address.next = self.redirect.val().step_target;
         } else {
             self.micro_address.next = self.sequence_rom.data.val().next;
         }
-        self.sequence_rom.index.next = bit_cast::<14, _>(self.micro_address.val());
-        self.microcode_rom.index.next = bit_cast::<14, _>(self.micro_address.val());
+        self.routine_choice.chooses.next =
+            !self.flush.val().active && !self.redirect.val().steps && (!self.valid.q.val() || self.uop.val().last);
+        self.routine_choice.chosen.next = bit_cast::<MICRO_ADDRESS_BITS, _>(self.fetched.val().routine);
+        self.routine_choice.other.next = self.micro_address.val();
+        self.sequence_rom.index.next = bit_cast::<14, _>(self.routine_choice.value.val());
+        self.microcode_rom.index.next = bit_cast::<14, _>(self.routine_choice.value.val());
         self.sequence_rom.read.next = self.flush.val().active || !self.frozen.val() && !self.waits.val();
         self.microcode_rom.read.next = self.flush.val().active || !self.frozen.val() && !self.waits.val();
 
@@ -166,16 +196,19 @@ impl Logic for Decode {
             self.held.d.next.length = self.flush.val().length;
             self.held.d.next.first_absent = false;
             self.held.d.next.second_absent = false;
+            self.held.d.next.predicted = false;
             self.valid.d.next = true;
             self.first.d.next = false;
             self.sp.d.next = self.flush.val().sp;
         } else if !self.frozen.val() {
-            self.valid.d.next = !self.steering.val().taken;
+            self.valid.d.next = !self.redirect.val().ends_group;
             self.first.d.next = self.advances.val() || self.waits.val();
             if self.advances.val() {
                 self.held.d.next = self.fetched.val();
             }
-            if self.steering.val().sets_sp {
+            if self.redirect.val().ends_group {
+                self.sp.d.next = self.redirect.val().sp;
+            } else if self.steering.val().sets_sp {
                 self.sp.d.next = self.steering.val().sp;
             } else if self.valid.q.val() && self.advances.val() {
                 self.sp.d.next =

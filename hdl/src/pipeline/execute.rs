@@ -1,9 +1,9 @@
 //! Stage 4: forwarding, arithmetic, addresses, branches and most faults.
 
 use super::arithmetic::Arithmetic;
-use super::barrier::Barrier;
 use super::frames::Frames;
 use super::multiplier::Multiplier;
+use crate::fpu::Operation;
 use crate::prelude::*;
 
 #[derive(LogicBlock, Default)]
@@ -11,7 +11,9 @@ pub struct Execute {
     pub clock: Signal<In, Clock>,
     pub frozen: Signal<In, Bit>,
     pub older_faults: Signal<In, Bit>,
-    pub forgets_crossing: Signal<In, Bit>,
+    pub off_path: Signal<In, Bit>,
+    pub flush: Signal<In, Flush>,
+    pub misses_callee: Signal<In, Bit>,
     pub next_operands: Signal<In, Operands>,
     pub group: Signal<In, Group>,
     pub uop: Signal<In, MicroOp>,
@@ -20,22 +22,28 @@ pub struct Execute {
     pub outcome: Signal<Out, Outcome>,
     pub steering: Signal<Out, Steering>,
     pub frame: Signal<Out, Frame>,
-    pub crossing: Signal<Out, Bits<ADDRESS_BITS>>,
+    pub redirect: Signal<Out, Redirect>,
+    /// The micro-op is real, moves on in this cycle, and nothing before it faults; and there is no obstacle either.
+    pub proceeds: Signal<Out, Bit>,
+    pub starts: Signal<Out, Bit>,
+    pub a: Signal<Out, Word>,
+    pub b: Signal<Out, Word>,
+    pub tagged_b: Signal<Out, Tagged>,
+    pub displacement: Signal<Out, Bits<20>>,
     /// For the micro-op now in the memory stage.
     pub product: Signal<Out, Bits<64>>,
     arithmetic: Arithmetic,
     multiplier: Multiplier,
     frames: Frames,
-    barrier: Barrier,
     operands: DFF<Operands>,
+    /// Of the micro-op before: a divisor's low word.
+    b_was_zero: DFF<Bit>,
     tagged_a: Signal<Local, Tagged>,
-    tagged_b: Signal<Local, Tagged>,
-    a: Signal<Local, Word>,
-    b: Signal<Local, Word>,
     scaled: Signal<Local, Word>,
     address: Signal<Local, Word>,
     tag: Signal<Local, Bit>,
-    decides: Signal<Local, Bit>,
+    is_on_path: Signal<Local, Bit>,
+    lacks_divisor: Signal<Local, Bit>,
 }
 
 impl Execute {
@@ -48,8 +56,8 @@ impl Logic for Execute {
     #[hdl_gen]
     fn update(&mut self) {
         comment!("Stage 4: computes results and addresses, decides branches, and finds faults.");
-        dff_setup!(self, clock, operands);
-        clock!(self, clock, arithmetic, multiplier, frames, barrier);
+        dff_setup!(self, clock, operands, b_was_zero);
+        clock!(self, clock, arithmetic, multiplier, frames);
         if !self.frozen.val() {
             self.operands.d.next = self.next_operands.val();
         }
@@ -91,37 +99,36 @@ impl Logic for Execute {
         self.multiplier.a.next = self.a.val();
         self.multiplier.b.next = self.b.val();
         self.product.next = self.multiplier.product.val();
-        self.frames.proceeds.next = self.group.val().valid && !self.frozen.val() && !self.older_faults.val();
+        self.is_on_path.next = self.group.val().valid && !self.off_path.val();
+        self.proceeds.next = self.is_on_path.val() && !self.frozen.val() && !self.older_faults.val();
+        self.frames.proceeds.next = self.proceeds.val();
+        self.frames.flush.next = self.flush.val();
         self.frames.group.next = self.group.val();
         self.frames.uop.next = self.uop.val();
         self.frames.a.next = self.a.val();
         self.frames.b.next = self.b.val();
         self.frames.address.next = self.address.val();
         self.frame.next = self.frames.frame.val();
-        self.frames.has_crossed.next = self.barrier.has_crossed.val();
-        self.barrier.proceeds.next = self.group.val().valid
-            && !(self.frozen.val() || self.older_faults.val())
-            && self.frames.obstacle.val() == Fault::None
-            && (self.a.val().any() || !self.uop.val().checks_null);
-        self.barrier.forgets.next = self.forgets_crossing.val();
-        self.barrier.control.next = self.uop.val().control;
-        self.barrier.a.next = self.a.val();
-        self.barrier.b.next = self.tagged_b.val();
-        self.barrier.address.next = self.address.val();
-        self.crossing.next = self.barrier.crossing.val();
+        self.starts.next = self.proceeds.val() && self.frames.obstacle.val() == Fault::None;
+        self.displacement.next = self.operands.q.val().displacement;
 
         // A micro-op that faults may steer all the same: the flush undoes that.
-        self.decides.next = self.group.val().valid && self.arithmetic.holds.val();
-        self.steering.next.taken = self.decides.val()
-            && (self.uop.val().control == Control::Branch || self.uop.val().control == Control::Finish);
-        self.steering.next.target = self.operands.q.val().target;
-        self.steering.next.jumps = self.group.val().valid && self.uop.val().control == Control::Jump;
-        self.steering.next.jump_target = self.a.val().get_bits::<PC_BITS>(0);
-        self.steering.next.steps = self.decides.val() && self.uop.val().control == Control::Step;
-        self.steering.next.step_target = self.uop.val().literal.get_bits::<MICRO_ADDRESS_BITS>(0);
-        self.steering.next.sets_sp =
-            self.steering.val().taken || self.group.val().valid && self.frames.changes_frame.val();
+        self.steering.next.jumps = self.is_on_path.val() && self.uop.val().control == Control::Jump;
+        self.steering.next.target = self.a.val().get_bits::<PC_BITS>(0);
+        self.steering.next.sets_sp = self.is_on_path.val() && self.frames.changes_frame.val();
         self.steering.next.sp = self.frames.sp.val();
+        self.redirect.next.ends_group = self.is_on_path.val()
+            && !self.flush.val().active
+            && (self.uop.val().control == Control::Branch || self.uop.val().control == Control::Finish)
+            && self.arithmetic.holds.val() != self.group.val().predicted;
+        self.redirect.next.target = self.operands.q.val().target;
+        self.redirect.next.sp =
+            self.group.val().consumer_sp + bits_from_signed::<SLOT_BITS, _>(signed_cast(self.uop.val().pushes));
+        self.redirect.next.steps = self.is_on_path.val()
+            && !self.flush.val().active
+            && self.uop.val().control == Control::Step
+            && self.arithmetic.holds.val();
+        self.redirect.next.step_target = self.uop.val().literal.get_bits::<MICRO_ADDRESS_BITS>(0);
 
         match self.uop.val().tag {
             Tag::Clear => self.tag.next = false,
@@ -132,6 +139,9 @@ impl Logic for Execute {
         self.outcome.next.result =
             (bit_cast::<33, 1>(self.tag.val().into()) << 32) | bit_cast::<33, _>(self.arithmetic.result.val());
         self.outcome.next.address = self.address.val() & BUS_ADDRESS_MASK;
+        if self.uop.val().access == Access::Bounds {
+            self.outcome.next.address = (self.a.val() + ARRAY_LENGTH) & BUS_ADDRESS_MASK;
+        }
         self.outcome.next.data = self.b.val();
         if self.uop.val().access == Access::StoreTag {
             self.outcome.next.data = bit_cast::<32, _>(self.tagged_b.val().get_bits::<1>(32));
@@ -139,20 +149,39 @@ impl Logic for Execute {
         self.outcome.next.frame = bit_cast::<32, _>(self.frame.val().pointer)
             | (bit_cast::<32, _>(self.frame.val().arguments) << ARGUMENTS_SHIFT);
         self.outcome.next.low = self.frame.val().low;
-        self.outcome.next.ends_group = self.uop.val().last || self.steering.val().taken;
-        self.outcome.next.interruptible = self.group.val().first
+        self.outcome.next.ends_group = self.uop.val().last || self.redirect.val().ends_group;
+        self.outcome.next.faults = false;
+        self.outcome.next.of_booleans = false;
+        self.outcome.next.yields_to_barrier = self.group.val().first
+            && self.frames.obstacle.val() != Fault::Fetch
+            && self.frames.obstacle.val() != Fault::Spill;
+        self.outcome.next.yields_to_timer = self.group.val().first
             && !self.group.val().pc.get_bit(ADDRESS_BITS)
             && (self.frames.obstacle.val() == Fault::None || self.frames.obstacle.val() == Fault::FarSlot);
+        if !self.frozen.val() {
+            self.b_was_zero.d.next = !self.b.val().any();
+        }
+        self.lacks_divisor.next = !self.b.val().any()
+            && (self.uop.val().alu == Alu::Div
+                || self.uop.val().alu == Alu::Rem
+                || self.b_was_zero.q.val()
+                    && (self.uop.val().operation == Operation::Ldiv || self.uop.val().operation == Operation::Lrem));
         if self.frames.obstacle.val() != Fault::None {
             self.outcome.next.fault = self.frames.obstacle.val();
         } else if self.uop.val().checks_null && !self.a.val().any() {
             self.outcome.next.fault = Fault::NullPointer;
-        } else if (self.uop.val().alu == Alu::Div || self.uop.val().alu == Alu::Rem) && !self.b.val().any() {
+        } else if self.uop.val().control == Control::Call && self.misses_callee.val() {
+            self.outcome.next.fault = Fault::Callee;
+        } else if self.uop.val().control == Control::CallByHub && self.misses_callee.val() {
+            self.outcome.next.fault = Fault::Receiver;
+        } else if self.lacks_divisor.val() {
             self.outcome.next.fault = Fault::DivideByZero;
         } else if self.frames.overflows.val() {
             self.outcome.next.fault = Fault::StackOverflow;
         } else if self.uop.val().control == Control::Assist && self.arithmetic.holds.val() {
             self.outcome.next.fault = Fault::Assist;
+        } else if self.uop.val().control == Control::Defer && self.arithmetic.holds.val() {
+            self.outcome.next.fault = Fault::Defer;
         } else {
             self.outcome.next.fault = Fault::None;
         }

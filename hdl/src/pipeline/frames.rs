@@ -1,6 +1,7 @@
 //! The frame registers, and the checks on the stack. They change in the execute stage.
 //!
-//! They need no copy to fall back on: a change is withheld while an older micro-op is about to fault.
+//! A call or return changes the frame before it is known to complete, so a flush restores that. The other changes
+//! are withheld while an older micro-op is about to fault.
 
 use crate::prelude::*;
 
@@ -9,7 +10,7 @@ pub struct Frames {
     pub clock: Signal<In, Clock>,
     /// The micro-op is real, moves on in this cycle, and nothing before it faults.
     pub proceeds: Signal<In, Bit>,
-    pub has_crossed: Signal<In, Bit>,
+    pub flush: Signal<In, Flush>,
     pub group: Signal<In, Group>,
     pub uop: Signal<In, MicroOp>,
     pub a: Signal<In, Word>,
@@ -20,12 +21,12 @@ pub struct Frames {
     pub obstacle: Signal<Out, Fault>,
     pub overflows: Signal<Out, Bit>,
     pub changes_frame: Signal<Out, Bit>,
-    /// After the change, or after the group if there is none.
     pub sp: Signal<Out, Slot>,
     spill_depth: Parameter<SLOT_BITS>,
     fill_depth: Parameter<SLOT_BITS>,
     held: DFF<Frame>,
     limit: DFF<Slot>,
+    opens: Signal<Local, Bit>,
     depth: Signal<Local, Slot>,
     offset: Signal<Local, Slot>,
     pointer: Signal<Local, Slot>,
@@ -56,8 +57,6 @@ impl Logic for Frames {
                 self.obstacle.next = Fault::Fetch;
             } else if self.depth.val() > self.spill_depth.val() {
                 self.obstacle.next = Fault::Spill;
-            } else if self.has_crossed.val() {
-                self.obstacle.next = Fault::Remember;
             } else if self.held.q.val().first_argument < self.held.q.val().low {
                 if self.depth.val() <= self.fill_depth.val() {
                     self.obstacle.next = Fault::Fill;
@@ -70,36 +69,44 @@ impl Logic for Frames {
         self.offset.next = bits_from_signed::<SLOT_BITS, _>(signed_cast(self.uop.val().offset.get_bits::<3>(0)));
         self.past_link.next = self.group.val().sp + (self.offset.val() + LINK_SLOTS);
         self.room.next = bit_cast::<24, _>(self.limit.q.val()) - bit_cast::<24, _>(self.past_link.val());
-        self.need.next = bit_cast::<24, _>(self.a.val().get_bits::<16>(SHAPE_LOCALS_SHIFT))
-            + (bit_cast::<24, _>(self.a.val().get_bits::<7>(SHAPE_REACH_SHIFT)) << REACH_UNIT_SHIFT);
-        self.overflows.next = self.uop.val().control == Control::Enter
-            && !self.a.val().get_bit(31)
+        self.need.next = bit_cast::<24, _>(self.b.val().get_bits::<16>(SHAPE_LOCALS_SHIFT))
+            + (bit_cast::<24, _>(self.b.val().get_bits::<7>(SHAPE_REACH_SHIFT)) << REACH_UNIT_SHIFT);
+        self.opens.next = self.uop.val().control == Control::Enter
+            || self.uop.val().control == Control::Call
+            || self.uop.val().control == Control::CallByHub;
+        self.overflows.next = self.opens.val()
+            && !self.b.val().get_bit(31)
             && (self.room.val().get_bit(23) || self.need.val() > self.room.val());
 
-        self.pointer.next = self.a.val().get_bits::<SLOT_BITS>(0);
-        self.arguments.next = self.a.val().get_bits::<8>(ARGUMENTS_AT);
-        self.changes_frame.next = true;
-        match self.uop.val().control {
-            Control::Enter => {
-                self.pointer.next = self.group.val().sp + self.offset.val();
-                self.arguments.next = self.a.val().get_bits::<8>(0);
-                self.sp.next =
-                    self.past_link.val() + bit_cast::<SLOT_BITS, _>(self.a.val().get_bits::<16>(SHAPE_LOCALS_SHIFT));
-            }
-            Control::Leave => self.sp.next = self.held.q.val().first_argument + self.offset.val(),
-            Control::Restore => self.sp.next = self.b.val().get_bits::<SLOT_BITS>(0),
-            _ => {
-                self.changes_frame.next = false;
-                self.sp.next =
-                    self.group.val().consumer_sp + bits_from_signed::<SLOT_BITS, _>(signed_cast(self.uop.val().pushes));
-            }
+        self.changes_frame.next =
+            self.opens.val() || self.uop.val().control == Control::Return || self.uop.val().control == Control::Restore;
+        if self.opens.val() {
+            self.sp.next =
+                self.past_link.val() + bit_cast::<SLOT_BITS, _>(self.b.val().get_bits::<16>(SHAPE_LOCALS_SHIFT));
+        } else if self.uop.val().control == Control::Return {
+            self.sp.next = self.held.q.val().first_argument + self.offset.val();
+        } else {
+            self.sp.next = self.a.val().get_bits::<SLOT_BITS>(0);
+        }
+        if self.flush.val().active {
+            self.pointer.next = self.flush.val().frame.get_bits::<SLOT_BITS>(0);
+            self.arguments.next = self.flush.val().frame.get_bits::<8>(ARGUMENTS_AT);
+        } else if self.opens.val() {
+            self.pointer.next = self.group.val().sp + self.offset.val();
+            self.arguments.next = self.b.val().get_bits::<8>(0);
+        } else {
+            self.pointer.next = self.b.val().get_bits::<SLOT_BITS>(0);
+            self.arguments.next = self.b.val().get_bits::<8>(ARGUMENTS_AT);
+        }
+        if self.flush.val().active || self.proceeds.val() && self.changes_frame.val() {
+            self.held.d.next.pointer = self.pointer.val();
+            self.held.d.next.arguments = self.arguments.val();
+            self.held.d.next.first_argument = self.pointer.val() - bit_cast::<SLOT_BITS, _>(self.arguments.val());
+            self.held.d.next.beyond_link = bit_cast::<POSITION_BITS, _>(self.pointer.val())
+                - bit_cast::<POSITION_BITS, _>(self.arguments.val())
+                + LINK_SLOTS;
         }
         if self.proceeds.val() {
-            if self.changes_frame.val() && !self.overflows.val() {
-                self.held.d.next.pointer = self.pointer.val();
-                self.held.d.next.arguments = self.arguments.val();
-                self.held.d.next.first_argument = self.pointer.val() - bit_cast::<SLOT_BITS, _>(self.arguments.val());
-            }
             if self.uop.val().control == Control::SetLow {
                 self.held.d.next.low = self.address.val().get_bits::<SLOT_BITS>(0);
             }

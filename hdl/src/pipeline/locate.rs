@@ -1,17 +1,16 @@
 //! Finds the stack-cache positions of a micro-op's slots.
 
+use super::late::Late;
 use crate::prelude::*;
-use crate::roms;
 
 bundles! {
     /// The position that each `Place` starts from. They are ready before the microcode word is.
     Bases {
         stack: Position,
-        top: Position,
         local: Position,
         next_local: Position,
-        link: Position,
-        arguments: Position,
+        /// For an operand the link, and for a destination the arguments.
+        frame: Position,
         virtual_receiver: Position,
         interface_receiver: Position,
         window: Position,
@@ -19,55 +18,33 @@ bundles! {
     }
 }
 
-/// Reads the local or constant that one bytecode names.
+/// The slots of a local.
 #[derive(LogicBlock, Default)]
-pub struct Naming {
-    pub opcode: Signal<In, Bits<8>>,
-    /// The two bytes after it, the first highest.
-    pub operand: Signal<In, Bits<16>>,
+pub struct Locals {
+    pub index: Signal<In, Bits<16>>,
     pub frame: Signal<In, Frame>,
-    pub is_local: Signal<Out, Bit>,
-    pub constant: Signal<Out, Bits<16>>,
-    pub named_local: Signal<Out, Position>,
-    pub next_local: Signal<Out, Position>,
-    traits: Lookup<Traits>,
-    index: Signal<Local, Bits<16>>,
-    arguments: Signal<Local, Bits<16>>,
-    direct: Signal<Local, Position>,
+    pub named: Signal<Out, Position>,
+    pub following: Signal<Out, Position>,
+    first: Signal<Local, Position>,
+    offset: Signal<Local, Position>,
+    is_argument: Signal<Local, Bit>,
 }
 
-impl Naming {
-    pub fn new(config: &Config) -> Self {
-        Naming { traits: roms::traits(config), ..Default::default() }
-    }
-}
-
-impl Logic for Naming {
+impl Logic for Locals {
     #[hdl_gen]
     fn update(&mut self) {
-        comment!("The local or constant that a bytecode names. Locals past the arguments lie beyond the link.");
-        self.traits.index.next = self.opcode.val();
-        self.is_local.next = self.traits.data.val().pushes_local;
-        if self.traits.data.val().has_short {
-            self.index.next = self.operand.val();
-            self.constant.next = self.operand.val();
-        } else if self.traits.data.val().has_byte {
-            self.index.next = self.operand.val() >> 8;
-            self.constant.next = bits_from_signed::<16, _>(signed_cast(self.operand.val().get_bits::<8>(8)));
-        } else {
-            self.index.next = bit_cast::<16, _>(self.traits.data.val().implied.get_bits::<2>(0));
-            self.constant.next = bits_from_signed::<16, _>(signed_cast(self.traits.data.val().implied));
+        comment!("Where a local is, and the one after it. Locals past the arguments lie beyond the link.");
+        self.first.next = bit_cast::<POSITION_BITS, _>(self.frame.val().first_argument);
+        self.offset.next = bit_cast::<POSITION_BITS, _>(self.index.val());
+        self.is_argument.next =
+            !self.index.val().get_bits::<8>(8).any() && self.index.val().get_bits::<8>(0) < self.frame.val().arguments;
+        self.named.next = self.frame.val().beyond_link + self.offset.val();
+        if self.is_argument.val() {
+            self.named.next = self.first.val() + self.offset.val();
         }
-        self.arguments.next = bit_cast::<16, _>(self.frame.val().arguments);
-        self.direct.next = bit_cast::<POSITION_BITS, _>(self.frame.val().first_argument)
-            + bit_cast::<POSITION_BITS, _>(self.index.val());
-        self.named_local.next = self.direct.val();
-        if self.index.val() >= self.arguments.val() {
-            self.named_local.next = self.direct.val() + LINK_SLOTS;
-        }
-        self.next_local.next = self.direct.val() + 1;
-        if self.index.val() >= self.arguments.val() || self.index.val() == self.arguments.val() - 1 {
-            self.next_local.next = self.direct.val() + (LINK_SLOTS + 1);
+        self.following.next = self.frame.val().beyond_link + self.offset.val() + 1;
+        if self.is_argument.val() && self.index.val().get_bits::<8>(0) != self.frame.val().arguments - 1 {
+            self.following.next = self.first.val() + self.offset.val() + 1;
         }
     }
 }
@@ -75,14 +52,20 @@ impl Logic for Naming {
 #[derive(LogicBlock, Default)]
 pub struct Locate {
     pub bases: Signal<In, Bases>,
-    pub top_is_constant: Signal<In, Bit>,
+    pub is_folded: Signal<In, Bit>,
+    pub folds_constant: Signal<In, Bit>,
+    pub is_pair: Signal<In, Bit>,
     pub place: Signal<In, Place>,
     pub offset: Signal<In, Bits<4>>,
     pub position: Signal<Out, Position>,
     pub source: Signal<Out, Source>,
     mask: Parameter<POSITION_BITS>,
-    base: Signal<Local, Position>,
-    unmasked: Signal<Local, Position>,
+    /// An operand's position goes straight to the stack cache, so the adders come before the choice.
+    position_choice: [Late<POSITION_BITS>; 5],
+    rest: Signal<Local, Position>,
+    is_named: Signal<Local, Bit>,
+    is_following: Signal<Local, Bit>,
+    signed_offset: Signal<Local, Position>,
 }
 
 impl Locate {
@@ -95,30 +78,46 @@ impl Logic for Locate {
     #[hdl_gen]
     fn update(&mut self) {
         comment!("Where one operand or destination is in the stack cache.");
+        self.signed_offset.next = bits_from_signed::<POSITION_BITS, _>(signed_cast(self.offset.val()));
+        self.is_named.next = self.place.val() == Place::Local
+            || self.is_folded.val() && (self.place.val() == Place::Top || self.place.val() == Place::Under);
+        self.is_following.next = self.is_pair.val() && self.place.val() == Place::Top
+            || self.place.val() == Place::Local && self.offset.val().get_bit(0);
         match self.place.val() {
-            Place::Link => self.base.next = self.bases.val().link,
-            Place::Arguments => self.base.next = self.bases.val().arguments,
-            Place::Window => self.base.next = self.bases.val().window,
-            Place::VirtualReceiver => self.base.next = self.bases.val().virtual_receiver,
-            Place::InterfaceReceiver => self.base.next = self.bases.val().interface_receiver,
-            Place::Indexed => self.base.next = self.bases.val().indexed,
-            _ => self.base.next = self.bases.val().stack,
+            Place::VirtualReceiver => self.rest.next = self.bases.val().virtual_receiver,
+            Place::InterfaceReceiver => self.rest.next = self.bases.val().interface_receiver,
+            _ => self.rest.next = self.bases.val().indexed,
         }
-        if self.place.val() == Place::Top {
-            self.unmasked.next = self.bases.val().top;
-        } else if self.place.val() != Place::Local {
-            self.unmasked.next = self.base.val() + bits_from_signed::<POSITION_BITS, _>(signed_cast(self.offset.val()));
-        } else if self.offset.val().get_bit(0) {
-            self.unmasked.next = self.bases.val().next_local;
-        } else {
-            self.unmasked.next = self.bases.val().local;
-        }
-        self.position.next = self.unmasked.val() & self.mask.val();
+        self.position_choice[0].chooses.next = self.is_following.val();
+        self.position_choice[0].chosen.next = self.bases.val().next_local;
+        self.position_choice[0].other.next = self.bases.val().local;
+        self.position_choice[1].chooses.next = self.place.val() == Place::Window;
+        self.position_choice[1].chosen.next = self.bases.val().window + self.signed_offset.val();
+        self.position_choice[1].other.next = self.bases.val().frame + self.signed_offset.val();
+        self.position_choice[2].chooses.next =
+            self.place.val() == Place::Stack || self.place.val() == Place::Top || self.place.val() == Place::Under;
+        self.position_choice[2].chosen.next = self.bases.val().stack + self.signed_offset.val();
+        self.position_choice[2].other.next = self.rest.val();
+        self.position_choice[3].chooses.next =
+            self.place.val() == Place::Window || self.place.val() == Place::Link || self.place.val() == Place::Arguments;
+        self.position_choice[3].chosen.next = self.position_choice[1].value.val();
+        self.position_choice[3].other.next = self.position_choice[2].value.val();
+        self.position_choice[4].chooses.next = self.is_named.val();
+        self.position_choice[4].chosen.next = self.position_choice[0].value.val();
+        self.position_choice[4].other.next = self.position_choice[3].value.val();
+        self.position.next = self.position_choice[4].value.val() & self.mask.val();
         if self.place.val() == Place::Nowhere {
             self.source.next = Source::Zero;
         } else if self.place.val() == Place::Immediate {
             self.source.next = Source::Immediate;
-        } else if self.place.val() == Place::Top && self.top_is_constant.val() {
+        } else if self.place.val() == Place::Callee {
+            self.source.next = Source::Shape;
+            if self.offset.val().get_bit(0) {
+                self.source.next = Source::Constants;
+            }
+        } else if self.folds_constant.val() && self.place.val() == Place::Top && self.is_pair.val() {
+            self.source.next = Source::Zero;
+        } else if self.folds_constant.val() && (self.place.val() == Place::Top || self.place.val() == Place::Under) {
             self.source.next = Source::Produced;
         } else {
             self.source.next = Source::Slot;

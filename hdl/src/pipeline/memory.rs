@@ -1,4 +1,5 @@
-//! Stage 5: finishes loads and products, stores on a hit, and says what else the micro-op must wait for.
+//! Stage 5: finishes loads and products, checks bounds, stores on a hit, acts on branches, and says what else the
+//! micro-op must wait for.
 
 use super::data_cache::Aligner;
 use crate::prelude::*;
@@ -9,39 +10,51 @@ pub struct Memory {
     pub frozen: Signal<In, Bit>,
     pub flushed: Signal<In, Bit>,
     pub interrupt: Signal<In, Bit>,
+    pub has_crossed: Signal<In, Bit>,
     pub next_outcome: Signal<In, Outcome>,
+    pub next_redirect: Signal<In, Redirect>,
     pub group: Signal<In, Group>,
     pub uop: Signal<In, MicroOp>,
     pub product: Signal<In, Bits<64>>,
+    pub fpu_high: Signal<In, Word>,
     pub cached_word: Signal<In, Word>,
     pub hits: Signal<In, Bit>,
     pub boolean_array: Signal<In, Bit>,
     /// The result for forwarding, unless it is late.
     pub early_result: Signal<Out, Tagged>,
     pub outcome: Signal<Out, Outcome>,
+    pub redirect: Signal<Out, Redirect>,
+    /// These two leave bounds aside, whose check comes late, and whose next micro-op does nothing in execute.
     pub faults: Signal<Out, Bit>,
-    /// The interrupt stops the micro-op, which execute has let pass.
-    pub is_put_off: Signal<Out, Bit>,
+    pub proceeds: Signal<Out, Bit>,
+    /// Operand B as it came.
+    pub b: Signal<Out, Word>,
     pub stores: Signal<Out, Bit>,
     pub lanes: Signal<Out, Bits<4>>,
     /// `Execute`, or the stall that it needs.
     pub need: Signal<Out, Activity>,
     aligner: Aligner,
     held: DFF<Outcome>,
+    held_redirect: DFF<Redirect>,
     value: Signal<Local, Word>,
     octet: Signal<Local, Word>,
     is_device: Signal<Local, Bit>,
     is_interrupted: Signal<Local, Bit>,
+    must_remember: Signal<Local, Bit>,
+    out_of_bounds: Signal<Local, Bit>,
 }
 
 impl Logic for Memory {
     #[hdl_gen]
     fn update(&mut self) {
         comment!("Stage 5: loads, stores that hit, and the second half of a multiplication.");
-        dff_setup!(self, clock, held);
+        dff_setup!(self, clock, held, held_redirect);
         if !self.frozen.val() {
             self.held.d.next = self.next_outcome.val();
+            self.held_redirect.d.next = self.next_redirect.val();
         }
+        self.redirect.next = self.held_redirect.q.val();
+        self.b.next = self.held.q.val().data;
         self.early_result.next = self.held.q.val().result;
         self.aligner.access.next = self.uop.val().access;
         self.aligner.address.next = self.held.q.val().address;
@@ -52,6 +65,8 @@ impl Logic for Memory {
             self.value.next = self.product.val().get_bits::<32>(0);
         } else if self.uop.val().alu == Alu::MulHigh {
             self.value.next = self.product.val().get_bits::<32>(32);
+        } else if self.uop.val().alu == Alu::FpuHigh {
+            self.value.next = self.fpu_high.val();
         } else {
             self.value.next = self.held.q.val().result.get_bits::<32>(0);
         }
@@ -77,17 +92,24 @@ impl Logic for Memory {
 
         self.is_device.next = self.held.q.val().address.get_bit(IO_BIT);
         // Not a stage earlier: from here, the cycle in which the micro-op reaches the last stage is certain.
-        self.is_interrupted.next = self.interrupt.val() && self.held.q.val().interruptible;
-        if self.is_interrupted.val() {
+        self.is_interrupted.next = self.interrupt.val() && self.held.q.val().yields_to_timer;
+        self.must_remember.next = self.has_crossed.val() && self.held.q.val().yields_to_barrier;
+        if self.must_remember.val() {
+            self.outcome.next.fault = Fault::Remember;
+        } else if self.is_interrupted.val() {
             self.outcome.next.fault = Fault::Timer;
         }
-        self.is_put_off.next =
-            self.group.val().valid && self.is_interrupted.val() && !self.frozen.val() && !self.flushed.val();
-        self.faults.next =
-            self.group.val().valid && (self.held.q.val().fault != Fault::None || self.is_interrupted.val());
-        self.stores.next = self.group.val().valid
-            && self.uop.val().stores
-            && !(self.faults.val() || self.flushed.val() || self.frozen.val() || self.is_device.val());
+        self.faults.next = self.group.val().valid
+            && (self.held.q.val().fault != Fault::None || self.is_interrupted.val() || self.must_remember.val());
+        self.out_of_bounds.next = self.group.val().valid
+            && self.uop.val().access == Access::Bounds
+            && self.hits.val()
+            && !self.is_device.val()
+            && self.held.q.val().data >= self.cached_word.val() & LENGTH_MASK;
+        self.outcome.next.faults = !self.flushed.val() && (self.faults.val() || self.out_of_bounds.val());
+        self.outcome.next.of_booleans = self.cached_word.val().get_bit(BOOLEAN_ARRAY_BIT);
+        self.proceeds.next = self.group.val().valid && !(self.faults.val() || self.flushed.val() || self.frozen.val());
+        self.stores.next = self.proceeds.val() && self.uop.val().stores && !self.is_device.val();
         self.need.next = Activity::Execute;
         if self.group.val().valid && !self.flushed.val() {
             if self.held.q.val().fault == Fault::Fetch {
@@ -95,6 +117,8 @@ impl Logic for Memory {
             } else if !self.faults.val() {
                 if self.uop.val().alu == Alu::Div || self.uop.val().alu == Alu::Rem {
                     self.need.next = Activity::Divide;
+                } else if self.uop.val().alu == Alu::Fpu {
+                    self.need.next = Activity::Fpu;
                 } else if self.uop.val().access != Access::Nothing {
                     if self.is_device.val() {
                         self.need.next = Activity::Device;

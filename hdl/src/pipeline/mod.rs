@@ -2,6 +2,8 @@
 
 pub mod arithmetic;
 mod barrier;
+mod call_cache;
+mod code_tags;
 mod commit;
 mod data_cache;
 mod decode;
@@ -9,21 +11,29 @@ pub mod divider;
 mod execute;
 mod fetch;
 mod frames;
+mod late;
 mod locate;
 mod memory;
 pub mod multiplier;
+mod next_address;
+mod numerics;
 mod predecode;
+mod predictor;
 mod read;
 mod stage;
 mod stalls;
+mod window;
 
 use crate::prelude::*;
+use barrier::Barrier;
+use call_cache::CallCache;
 use commit::Commit;
 use data_cache::DataCache;
 use decode::Decode;
 use execute::Execute;
 use fetch::Fetch;
 use memory::Memory;
+use numerics::Numerics;
 use read::Read;
 use stage::Stage;
 use stalls::Stalls;
@@ -46,6 +56,9 @@ pub struct Cpu {
     memory: Memory,
     commit: Commit,
     data_cache: DataCache,
+    call_cache: CallCache,
+    barrier: Barrier,
+    numerics: Numerics,
     stalls: Stalls,
     frozen: Signal<Local, Bit>,
     flushed: Signal<Local, Bit>,
@@ -60,6 +73,8 @@ impl Cpu {
             read: Read::new(config),
             execute: Execute::new(config),
             data_cache: DataCache::new(config),
+            call_cache: CallCache::new(config),
+            numerics: Numerics::new(config),
             stalls: Stalls::new(config),
             ..Default::default()
         }
@@ -71,22 +86,26 @@ impl Logic for Cpu {
     fn update(&mut self) {
         comment!("The CPU: fetch, decode, read, execute, memory and commit. Every stall freezes all six.");
         clock!(self, clock, fetch, decode, read, execute, memory, commit, data_cache, stalls);
+        clock!(self, clock, call_cache, barrier, numerics);
         self.request.next = self.stalls.request.val();
         self.trace.next = self.commit.trace.val();
         self.frozen.next = self.stalls.frozen.val();
         self.flushed.next = self.commit.flush.val().active;
-        self.off_path.next = self.execute.steering.val().taken || self.execute.steering.val().steps;
+        self.off_path.next = self.memory.redirect.val().ends_group || self.memory.redirect.val().steps;
 
         self.fetch.frozen.next = self.frozen.val();
         self.fetch.steering.next = self.execute.steering.val();
         self.fetch.advances.next = self.decode.advances.val();
-        self.fetch.goes.next = self.decode.goes.val();
-        self.fetch.goto_target.next = self.decode.goto_target.val();
-        self.fetch.refill.next = self.stalls.code_refill.val();
+        self.fetch.redirect.next = self.memory.redirect.val();
+        self.fetch.early_jump.next = self.read.early_jump.val();
+        self.fetch.resolved.next = self.stage[2].group.val();
+        self.fetch.resolves.next = self.memory.proceeds.val() && self.stage[2].uop.val().control == Control::Branch;
+        self.fetch.next_refill.next = self.stalls.code_refill.val();
 
         self.decode.frozen.next = self.frozen.val();
         self.decode.flush.next = self.commit.flush.val();
         self.decode.steering.next = self.execute.steering.val();
+        self.decode.redirect.next = self.memory.redirect.val();
         self.decode.frame.next = self.execute.frame.val();
         self.decode.fetched.next = self.fetch.fetched.val();
         self.decode.follows_late.next = self.stage[0].group.val().valid && self.stage[0].uop.val().ends_late;
@@ -95,11 +114,9 @@ impl Logic for Cpu {
             self.stage[i].clock.next = self.clock.val();
             self.stage[i].frozen.next = self.frozen.val();
             self.stage[i].flushed.next = self.flushed.val();
-        }
-        for i in 0..2 {
             self.stage[i].off_path.next = self.off_path.val();
-            self.stage[i + 2].off_path.next = false;
         }
+        self.stage[3].off_path.next = false;
         self.stage[0].next_group.next = self.decode.group.val();
         self.stage[0].next_uop.next = self.decode.uop.val();
         self.stage[0].next_destination.next = self.decode.destination.val();
@@ -115,15 +132,17 @@ impl Logic for Cpu {
         self.read.group.next = self.stage[0].group.val();
         self.read.uop.next = self.stage[0].uop.val();
         self.read.frame.next = self.execute.frame.val();
-        self.read.crossing.next = self.execute.crossing.val();
+        self.read.crossing.next = self.barrier.crossing.val();
+        self.read.callee.next = self.call_cache.callee.val();
+        self.read.key.next = self.call_cache.key.val();
         self.read.commits.next = self.commit.commits.val();
         self.read.committed.next = self.commit.outcome.val().result;
 
         self.execute.frozen.next = self.frozen.val();
         self.execute.older_faults.next = self.flushed.val() || self.memory.faults.val();
-        self.execute.forgets_crossing.next = self.memory.is_put_off.val()
-            || self.flushed.val()
-                && (self.commit.flush.val().fault == Fault::Remember || self.commit.flush.val().fault == Fault::Reset);
+        self.execute.off_path.next = self.off_path.val();
+        self.execute.flush.next = self.commit.flush.val();
+        self.execute.misses_callee.next = self.call_cache.misses.val();
         self.execute.next_operands.next = self.read.operands.val();
         self.execute.group.next = self.stage[1].group.val();
         self.execute.uop.next = self.stage[1].uop.val();
@@ -139,7 +158,39 @@ impl Logic for Cpu {
         self.memory.product.next = self.execute.product.val();
         self.memory.cached_word.next = self.data_cache.word.val();
         self.memory.hits.next = self.data_cache.hits.val();
-        self.memory.boolean_array.next = self.commit.boolean_array.val();
+        self.memory.boolean_array.next = self.commit.outcome.val().of_booleans;
+        self.memory.has_crossed.next = self.barrier.has_crossed.val();
+        self.memory.next_redirect.next = self.execute.redirect.val();
+        self.memory.fpu_high.next = self.numerics.high.val();
+
+        self.call_cache.frozen.next = self.frozen.val();
+        self.call_cache.refill.next = self.stalls.code_refill.val();
+        self.call_cache.decoding.next = self.decode.uop.val().control;
+        self.call_cache.reading.next = self.stage[0].uop.val().control;
+        self.call_cache.executing.next = self.stage[1].uop.val().control;
+        self.call_cache.operand.next = self.decode.first_operand.val();
+        self.call_cache.cached_word.next = self.data_cache.word.val();
+        self.call_cache.committed.next = self.commit.outcome.val().result;
+        self.call_cache.proceeds.next = self.execute.proceeds.val();
+        self.call_cache.a.next = self.execute.a.val();
+        self.call_cache.b.next = self.execute.b.val();
+        self.call_cache.displacement.next = self.execute.displacement.val();
+
+        self.barrier.frozen.next = self.frozen.val();
+        self.barrier.starts.next = self.execute.starts.val();
+        self.barrier.control.next = self.stage[1].uop.val().control;
+        self.barrier.a.next = self.execute.a.val();
+        self.barrier.b.next = self.execute.tagged_b.val();
+        self.barrier.proceeds.next = self.memory.proceeds.val();
+        self.barrier.address.next = self.memory.outcome.val().address;
+        self.barrier.flush.next = self.commit.flush.val();
+
+        self.numerics.frozen.next = self.frozen.val();
+        self.numerics.uop.next = self.stage[2].uop.val();
+        self.numerics.a.next = self.memory.early_result.val();
+        self.numerics.b.next = self.memory.b.val();
+        self.numerics.committing_uop.next = self.stage[3].uop.val();
+        self.numerics.committing.next = self.commit.outcome.val();
 
         self.data_cache.frozen.next = self.frozen.val();
         self.data_cache.next_address.next = self.execute.outcome.val().address;
@@ -160,7 +211,10 @@ impl Logic for Cpu {
         self.commit.destination.next = self.stage[3].destination.val();
         self.commit.delivers.next = self.stalls.delivers.val();
         self.commit.delivered.next = self.stalls.delivered.val();
+        self.commit.has_computed.next = self.stalls.computes.val() && self.numerics.done.val();
+        self.commit.computed.next = self.numerics.low.val();
 
+        self.stalls.has_computed.next = self.numerics.done.val();
         self.stalls.reset.next = self.reset.val();
         self.stalls.need.next = self.memory.need.val();
         self.stalls.next_occupant.next = self.data_cache.occupant.val();

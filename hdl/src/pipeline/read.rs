@@ -1,5 +1,6 @@
-//! Stage 3: the stack cache, immediates, and the plan for forwarding.
+//! Stage 3: the stack cache, immediates, the plan for forwarding, and early jumps.
 
+use super::late::Late;
 use crate::prelude::*;
 
 /// One operand's value.
@@ -7,18 +8,24 @@ use crate::prelude::*;
 struct Select {
     pub source: Signal<In, Source>,
     pub position: Signal<In, Position>,
+    /// What the block RAMs have for a slot or for the callee.
     pub cached: Signal<In, Tagged>,
     pub immediate: Signal<In, Word>,
     pub produced: Signal<In, Bits<16>>,
-    /// The destinations of execute, memory and commit.
-    pub older: [Signal<In, Destination>; 3],
+    /// The destinations of execute, memory and commit, and of what has just left commit.
+    pub older: [Signal<In, Destination>; 4],
+    /// The results of the last two.
     pub committed: Signal<In, Tagged>,
+    pub retired: Signal<In, Tagged>,
     pub value: Signal<Out, Tagged>,
+    /// Whether one of those two is the value, and which.
+    pub is_forwarded: Signal<Out, Bit>,
+    pub forwarded: Signal<Out, Tagged>,
     /// In the next cycle, take the result of this stage instead.
     pub from_memory: Signal<Out, Bit>,
     pub from_commit: Signal<Out, Bit>,
     wanted: Signal<Local, Destination>,
-    matches: [Signal<Local, Bit>; 3],
+    matches: [Signal<Local, Bit>; 4],
 }
 
 impl Logic for Select {
@@ -27,11 +34,16 @@ impl Logic for Select {
         comment!("One operand's value, and whether an older micro-op will replace it.");
         self.wanted.next.writes = true;
         self.wanted.next.position = self.position.val();
-        for i in 0..3 {
+        for i in 0..4 {
             self.matches[i].next = self.source.val() == Source::Slot && self.older[i].val() == self.wanted.val();
         }
         self.from_memory.next = self.matches[0].val();
         self.from_commit.next = self.matches[1].val();
+        self.is_forwarded.next = self.matches[2].val() || self.matches[3].val();
+        self.forwarded.next = self.retired.val();
+        if self.matches[2].val() {
+            self.forwarded.next = self.committed.val();
+        }
         match self.source.val() {
             Source::Zero => self.value.next = 0.into(),
             Source::Immediate => self.value.next = bit_cast::<33, _>(self.immediate.val()),
@@ -40,8 +52,8 @@ impl Logic for Select {
             }
             _ => self.value.next = self.cached.val(),
         }
-        if self.matches[2].val() {
-            self.value.next = self.committed.val();
+        if self.is_forwarded.val() {
+            self.value.next = self.forwarded.val();
         }
     }
 }
@@ -56,26 +68,34 @@ pub struct Read {
     pub frame: Signal<In, Frame>,
     pub crossing: Signal<In, Bits<ADDRESS_BITS>>,
     pub older: [Signal<In, Destination>; 3],
+    pub callee: Signal<In, Callee>,
+    pub key: Signal<In, Bits<16>>,
     pub commits: Signal<In, Bit>,
     pub committed: Signal<In, Tagged>,
     pub operands: Signal<Out, Operands>,
-    capacity: Parameter<32>,
+    pub early_jump: Signal<Out, EarlyJump>,
+    last_position: Parameter<32>,
     /// One copy for each operand.
     stack_cache: [BlockRam<Tagged>; 2],
     select: [Select; 2],
+    target_choice: Late<PC_BITS>,
     decoded: DFF<Decoded>,
+    /// The stack cache took this while it was being read.
+    retired: DFF<Tagged>,
+    retired_to: DFF<Destination>,
     operand: Signal<Local, Word>,
     pc: Signal<Local, Pc>,
     next_pc: Signal<Local, Pc>,
     immediate: Signal<Local, Word>,
     from_operand: Signal<Local, Bits<20>>,
+    calls: Signal<Local, Bit>,
 }
 
 impl Read {
     pub fn new(config: &Config) -> Self {
         Read {
-            capacity: Parameter::new(config.stack_cache_slots),
-            stack_cache: std::array::from_fn(|_| BlockRam::forwarding(config.stack_cache_slots)),
+            last_position: Parameter::new(config.stack_cache_slots - 1),
+            stack_cache: std::array::from_fn(|_| BlockRam::new(config.stack_cache_slots)),
             ..Default::default()
         }
     }
@@ -85,9 +105,12 @@ impl Logic for Read {
     #[hdl_gen]
     fn update(&mut self) {
         comment!("Stage 3: reads the stack cache, and makes immediates, displacements and branch targets.");
-        dff_setup!(self, clock, decoded);
+        dff_setup!(self, clock, decoded, retired, retired_to);
         if !self.frozen.val() {
             self.decoded.d.next = self.next_decoded.val();
+            self.retired.d.next = self.committed.val();
+            self.retired_to.d.next.writes = self.commits.val() && self.older[2].val().writes;
+            self.retired_to.d.next.position = self.older[2].val().position;
         }
         self.operand.next = self.decoded.q.val().operand;
         self.pc.next = self.group.val().pc + bit_cast::<PC_BITS, _>(self.group.val().producer_length);
@@ -108,6 +131,7 @@ impl Logic for Read {
             Immediate::WideIncrement => {
                 self.immediate.next = bits_from_signed::<32, _>(signed_cast(self.operand.val().get_bits::<16>(0)))
             }
+            Immediate::Wide => self.immediate.next = self.operand.val(),
             Immediate::Pc => self.immediate.next = bit_cast::<32, _>(self.pc.val()),
             Immediate::NextPc => self.immediate.next = bit_cast::<32, _>(self.next_pc.val()),
             Immediate::Frame => {
@@ -119,7 +143,8 @@ impl Logic for Read {
                 self.immediate.next = bit_cast::<32, _>(self.frame.val().low) << SLOT_ADDRESS_SHIFT
             }
             Immediate::Crossing => self.immediate.next = bit_cast::<32, _>(self.crossing.val()),
-            _ => self.immediate.next = self.capacity.val(),
+            Immediate::Key => self.immediate.next = bit_cast::<32, _>(self.key.val()),
+            _ => self.immediate.next = self.last_position.val(),
         }
 
         self.stack_cache[0].read_index.next = bit_cast::<14, _>(self.next_decoded.val().a_position);
@@ -138,9 +163,16 @@ impl Logic for Read {
             self.select[i].immediate.next = self.immediate.val();
             self.select[i].produced.next = self.decoded.q.val().produced;
             self.select[i].committed.next = self.committed.val();
+            self.select[i].retired.next = self.retired.q.val();
+            self.select[i].older[3].next = self.retired_to.q.val();
             for j in 0..3 {
                 self.select[i].older[j].next = self.older[j].val();
             }
+        }
+        if self.decoded.q.val().b == Source::Shape {
+            self.select[1].cached.next = bit_cast::<33, _>(self.callee.val().shape);
+        } else if self.decoded.q.val().b == Source::Constants {
+            self.select[1].cached.next = bit_cast::<33, _>(self.callee.val().constants);
         }
         self.operands.next.a = self.select[0].value.val();
         self.operands.next.a_from_memory = self.select[0].from_memory.val();
@@ -162,14 +194,31 @@ impl Logic for Read {
             Displacement::VtableWords => {
                 self.from_operand.next = bit_cast::<20, _>(self.operand.val().get_bits::<VTABLE_INDEX_BITS>(16)) << 2
             }
+            Displacement::Site => self.from_operand.next = bit_cast::<20, _>(self.group.val().pc.get_bits::<SITE_BITS>(0)),
             _ => self.from_operand.next = 0.into(),
         }
         self.operands.next.displacement =
             self.from_operand.val() + bits_from_signed::<20, _>(signed_cast(self.uop.val().offset));
         self.operands.next.target = self.next_pc.val();
-        if self.uop.val().control == Control::Branch {
+        if self.uop.val().control == Control::Branch && !self.group.val().predicted {
             self.operands.next.target =
                 self.pc.val() + bits_from_signed::<PC_BITS, _>(signed_cast(self.operand.val().get_bits::<16>(16)));
         }
+
+        self.calls.next = self.uop.val().control == Control::Call || self.uop.val().control == Control::CallByHub;
+        self.early_jump.next.jumps = self.group.val().valid
+            && (self.calls.val()
+                || self.uop.val().control == Control::Return
+                || self.uop.val().control == Control::Retry);
+        self.early_jump.next.is_late =
+            self.calls.val() || self.uop.val().control == Control::Return && !self.select[0].is_forwarded.val();
+        self.early_jump.next.target = self.group.val().pc;
+        if self.uop.val().control == Control::Return {
+            self.early_jump.next.target = self.select[0].forwarded.val().get_bits::<PC_BITS>(0);
+        }
+        self.target_choice.chooses.next = self.calls.val();
+        self.target_choice.chosen.next = self.callee.val().entry;
+        self.target_choice.other.next = self.stack_cache[0].read_data.val().get_bits::<PC_BITS>(0);
+        self.early_jump.next.late_target = self.target_choice.value.val();
     }
 }

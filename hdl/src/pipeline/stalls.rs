@@ -1,10 +1,9 @@
-//! Everything that takes more than a cycle: cache misses, devices, division and the clearing after reset.
+//! Everything that takes more than a cycle: cache misses, devices, slow arithmetic and the clearing after reset.
 //!
 //! It serves the micro-op in the last stage while the whole pipeline is frozen, so bus traffic is in program
 //! order and never speculative. `frozen` comes straight from a register.
 
 use super::data_cache::Aligner;
-use super::divider::Divider;
 use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
@@ -14,7 +13,6 @@ enum Progress {
     WriteBack,
     Refill,
     Device,
-    Divide,
     Finish,
 }
 
@@ -32,6 +30,7 @@ pub struct Stalls {
     pub outcome: Signal<In, Outcome>,
     pub cached_word: Signal<In, Word>,
     pub response: Signal<In, Response>,
+    pub has_computed: Signal<In, Bit>,
     pub request: Signal<Out, Request>,
     pub frozen: Signal<Out, Bit>,
     pub stall: Signal<Out, Activity>,
@@ -40,15 +39,18 @@ pub struct Stalls {
     pub refill_dirty: Signal<Out, Bit>,
     pub evicts: Signal<Out, Bit>,
     pub rereads: Signal<Out, Bit>,
+    /// It waits for arithmetic.
+    pub computes: Signal<Out, Bit>,
+    /// The word of a load or of a length has come.
     pub delivers: Signal<Out, Bit>,
     pub delivered: Signal<Out, Word>,
     last_line: Parameter<12>,
     aligner: Aligner,
-    divider: Divider,
     freezing: DFF<Bit>,
+    computing: DFF<Bit>,
     serving: DFF<Activity>,
     progress: DFF<Progress>,
-    /// Lines cleared, words moved or bits divided.
+    /// Lines cleared, or words moved.
     count: DFF<Bits<12>>,
     victim: DFF<LineState>,
     lanes: DFF<Bits<4>>,
@@ -74,13 +76,13 @@ impl Stalls {
 impl Logic for Stalls {
     #[hdl_gen]
     fn update(&mut self) {
-        comment!("Freezes the pipeline for cache misses, devices and division, and masters the bus.");
-        dff_setup!(self, clock, freezing, serving, progress, count, victim, lanes, line);
-        clock!(self, clock, divider);
+        comment!("Freezes the pipeline for cache misses, devices and slow arithmetic, and masters the bus.");
+        dff_setup!(self, clock, freezing, computing, serving, progress, count, victim, lanes, line);
         self.frozen.next = self.freezing.q.val();
         self.stall.next = self.serving.q.val();
         self.word.next = self.count.q.val().get_bits::<WORD_IN_LINE_BITS>(0);
-        self.starts.next = self.freezing.q.val() && self.progress.q.val() == Progress::Start;
+        self.computes.next = self.computing.q.val();
+        self.starts.next = self.freezing.q.val() && !self.computing.q.val() && self.progress.q.val() == Progress::Start;
         self.finishes.next = self.progress.q.val() == Progress::Finish;
         self.arrives.next = self.progress.q.val() == Progress::Refill && self.response.val().ack;
         self.is_own_word.next = self.word.val() == self.outcome.val().address.get_bits::<WORD_IN_LINE_BITS>(2);
@@ -117,6 +119,7 @@ impl Logic for Stalls {
         self.code_refill.next.writes_word = self.arrives.val() && self.for_code.val();
         self.code_refill.next.writes_tag = self.progress.q.val() == Progress::Clear
             || self.finishes.val() && (self.for_code.val() || self.serving.q.val() == Activity::Patch);
+        self.code_refill.next.clears = self.progress.q.val() == Progress::Clear;
         self.code_refill.next.valid = self.for_code.val();
 
         // A store that missed goes into its word as that arrives.
@@ -141,27 +144,18 @@ impl Logic for Stalls {
         self.data_refill.next.writes_tag = self.progress.q.val() == Progress::Clear
             || self.finishes.val()
                 && (self.serving.q.val() == Activity::DataCache || self.serving.q.val() == Activity::Patch);
+        self.data_refill.next.clears = false;
         self.data_refill.next.valid = self.finishes.val();
         self.refill_dirty.next = self.finishes.val() && self.uop.val().stores;
         self.evicts.next = self.starts.val() || self.progress.q.val() == Progress::WriteBack && self.response.val().ack;
         self.rereads.next = self.finishes.val();
 
-        self.divider.loads.next = self.starts.val();
-        self.divider.steps.next = self.progress.q.val() == Progress::Divide;
-        self.divider.dividend.next = self.outcome.val().result.get_bits::<32>(0);
-        self.divider.divisor.next = self.outcome.val().data;
-        self.divider.wants_remainder.next = self.uop.val().alu == Alu::Rem;
         self.aligner.access.next = self.uop.val().access;
         self.aligner.address.next = self.outcome.val().address;
         self.aligner.word.next = self.response.val().dat;
-        if self.serving.q.val() == Activity::Divide {
-            self.delivers.next = self.finishes.val();
-            self.delivered.next = self.divider.result.val();
-        } else {
-            self.delivers.next = self.arrives.val() && self.is_own_word.val()
-                || self.progress.q.val() == Progress::Device && self.response.val().ack;
-            self.delivered.next = self.aligner.value.val();
-        }
+        self.delivers.next = self.arrives.val() && self.is_own_word.val()
+            || self.progress.q.val() == Progress::Device && self.response.val().ack;
+        self.delivered.next = self.aligner.value.val();
 
         self.after_write_back.next = Progress::Refill;
         if self.uop.val().access == Access::Claim || self.uop.val().access == Access::Publish {
@@ -169,6 +163,7 @@ impl Logic for Stalls {
         }
         if !self.freezing.q.val() {
             self.freezing.d.next = self.need.val() != Activity::Execute;
+            self.computing.d.next = self.need.val() == Activity::Divide || self.need.val() == Activity::Fpu;
             self.serving.d.next = self.need.val();
             self.victim.d.next = self.next_occupant.val();
             self.lanes.d.next = self.next_lanes.val();
@@ -182,8 +177,6 @@ impl Logic for Stalls {
                 self.progress.d.next = Progress::Refill;
             } else if self.serving.q.val() == Activity::Device {
                 self.progress.d.next = Progress::Device;
-            } else if self.serving.q.val() == Activity::Divide {
-                self.progress.d.next = Progress::Divide;
             } else if self.victim.q.val().dirty {
                 self.progress.d.next = Progress::WriteBack;
             } else {
@@ -191,7 +184,6 @@ impl Logic for Stalls {
             }
         }
         if self.progress.q.val() == Progress::Clear
-            || self.progress.q.val() == Progress::Divide
             || self.response.val().ack
         {
             self.count.d.next = self.count.q.val() + 1;
@@ -204,18 +196,19 @@ impl Logic for Stalls {
         }
         if self.arrives.val() && self.word.val().all()
             || self.progress.q.val() == Progress::Device && self.response.val().ack
-            || self.progress.q.val() == Progress::Divide && self.count.q.val().get_bits::<5>(0).all()
             || self.progress.q.val() == Progress::Clear && self.count.q.val() == self.last_line.val()
         {
             self.progress.d.next = Progress::Finish;
         }
-        if self.finishes.val() {
+        if self.finishes.val() || self.computing.q.val() && self.has_computed.val() {
+            self.computing.d.next = false;
             self.progress.d.next = Progress::Start;
             self.freezing.d.next = false;
             self.serving.d.next = Activity::Execute;
         }
         if self.reset.val() {
             self.freezing.d.next = true;
+            self.computing.d.next = false;
             self.serving.d.next = Activity::Reset;
             self.progress.d.next = Progress::Clear;
             self.count.d.next = 0.into();

@@ -174,7 +174,9 @@ impl File<'_> {
         for child in design.children.iter().filter(|child| !child.is_register()) {
             text.logic.extend(self.instantiate(child));
         }
-        (comments.iter().map(|comment| format!("// {comment}\n")).collect(), text.text())
+        // An attribute is passed on as it is.
+        let line = |comment: &String| format!("{}{comment}\n", if comment.starts_with("(*") { "" } else { "// " });
+        (comments.iter().map(line).collect(), text.text())
     }
 }
 

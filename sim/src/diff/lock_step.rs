@@ -47,7 +47,7 @@ pub fn compare(runs: &mut [Run; 2], max_cycles: Option<u64>, coverage: &mut Cove
             match event {
                 Event::Retirement(group) => {
                     agreement.retirements += 1;
-                    coverage.record(group);
+                    coverage.record(group, runs[0].config().fpu);
                 }
                 Event::Transfer(_) => agreement.transfers += 1,
                 Event::Write(_) | Event::Store(_) => {}

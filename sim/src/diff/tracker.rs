@@ -10,7 +10,7 @@ use cezve_cpu::control::{Control, Fault};
 use cezve_cpu::engine::Retirement;
 use cezve_cpu::layout::{FIRMWARE_BIT, LINK_FRAME, LINK_RETURN};
 use cezve_cpu::mailbox::Phase;
-use cezve_cpu::microcode::{FIRST_FAULT_ROUTINE, ROUTINES};
+use cezve_cpu::microcode::{FIRST_FAULT_ROUTINE, ROUTINES, routine_on};
 use cezve_cpu::opcodes::OPCODES;
 use cezve_cpu::traps::Trap;
 use cezve_reference::{Exhaustion, Reading};
@@ -126,6 +126,7 @@ pub struct Tracker<'a> {
     references: ReferenceNumbers,
     /// By routine: whether it calls or allocates, and so may run out of stack or heap.
     may_fail: Vec<bool>,
+    has_fpu: bool,
     /// For such bytecodes since the last stop, by the address after each: its own, and how often it started.
     executions: HashMap<u32, (u32, u64)>,
     /// By address: the number of the stop after which a bytecode last started, and how often it has since.
@@ -146,8 +147,8 @@ impl<'a> Tracker<'a> {
         let entry_of =
             |name| machine.symbols.get(name).copied().with_context(|| format!("the firmware observes no {name}"));
         let watches = WATCHES.iter().map(|&(name, watch)| Ok((entry_of(name)?, watch))).collect::<Result<_>>()?;
-        let may_fail =
-            ROUTINES.iter().map(|routine| routine.has(Control::Enter) || routine.has(Control::Assist)).collect();
+        let routines = (0..ROUTINES.len()).map(|number| routine_on(number, machine.config.fpu));
+        let may_fail = routines.map(|routine| routine.calls() || routine.has(Control::Assist)).collect();
         let records = Records::new(&machine.symbols)?;
         let (interlude, calls, is_collecting, executions, retries, method, has_entered) = Default::default();
         Ok(Tracker {
@@ -165,6 +166,7 @@ impl<'a> Tracker<'a> {
             calls,
             is_collecting,
             may_fail,
+            has_fpu: machine.config.fpu,
             executions,
             retries,
             method,
@@ -272,7 +274,7 @@ impl<'a> Tracker<'a> {
 
     /// Whether a group is not one that the firmware sent back for another try.
     fn is_first_try(&mut self, group: &Retirement) -> bool {
-        let may_retry = matches!(group.fault, Fault::Assist | Fault::StackOverflow)
+        let may_retry = group.fault.may_retry()
             || ROUTINES[usize::from(group.routine)].trap == Some(Trap::Resolve);
         if self.retries.is_empty() && !may_retry {
             return true;
@@ -347,7 +349,7 @@ impl<'a> Tracker<'a> {
         self.interlude.readings.retain(|&(reading, value)| reading == Reading::QueuedReference && value != 0);
         self.interlude.failures.clear();
         while let Some(group) = self.chip.next()? {
-            coverage.record(&group);
+            coverage.record(&group, self.has_fpu);
             self.finish_call();
             self.watch_collections();
             if group.fault == Fault::Timer {

@@ -10,7 +10,7 @@ use cezve_classfile::attributes::Code;
 use cezve_classfile::{ClassFile, access};
 use cezve_cpu::config::Config;
 use cezve_cpu::group::folds;
-use cezve_cpu::microcode::routine_name;
+use cezve_cpu::microcode::{routine_name, routine_on};
 use cezve_cpu::opcodes::OPCODES;
 use cezve_cpu::timing::{describe_cycles, tier};
 use std::fmt::Write;
@@ -34,23 +34,23 @@ fn list_code(listing: &mut String, class: &ClassFile, code: &Code, config: &Conf
         instructions.push((offset, usize::from(quick::settled_opcode(class, &decoded)?), decoded));
         offset += length;
     }
-    writeln!(listing, "  {:>5} {:>6}  {:<9}  {:<24}  {:<6}  Bytecode", "Line", "Offset", "Tier", "Cycles", "Folds")?;
+    writeln!(listing, "  {:>5} {:>6}  {:<9}  {:<28}  {:<6}  Bytecode", "Line", "Offset", "Tier", "Cycles", "Folds")?;
     let (lines, mut follows_producer) = (class.lines(code), false);
     for (index, (offset, settled, instruction)) in instructions.iter().enumerate() {
-        let opcode = &OPCODES[*settled];
+        let (opcode, routine) = (&OPCODES[*settled], routine_on(*settled, config.fpu));
         let is_producer =
-            config.folding && instructions.get(index + 1).is_some_and(|next| folds(opcode, &OPCODES[next.1]));
+            instructions.get(index + 1).is_some_and(|next| folds(opcode, &OPCODES[next.1], config));
         let (cycles, half) = match std::mem::replace(&mut follows_producer, is_producer) {
             _ if is_producer => ("0".into(), "first"),
-            true => (describe_cycles(&opcode.routine), "second"),
-            false => (describe_cycles(&opcode.routine), ""),
+            true => (describe_cycles(routine, config.fpu), "second"),
+            false => (describe_cycles(routine, config.fpu), ""),
         };
         let line = line_at(&lines, *offset as u32).map_or("-".into(), |line| line.to_string());
         let text = format!("{} {}", instruction.mnemonic(), instruction.operands);
         write!(
             listing,
-            "  {line:>5} {offset:>6}  {:<9}  {cycles:<24}  {half:<6}  {}",
-            tier(&opcode.routine),
+            "  {line:>5} {offset:>6}  {:<9}  {cycles:<28}  {half:<6}  {}",
+            tier(routine),
             text.trim_end()
         )?;
         if *settled != instruction.opcode as usize {

@@ -8,10 +8,10 @@ use cezve_cpu::opcodes::{OPCODES, op};
 /// The first of these endings that makes an opcode's name is the form for a type.
 fn endings(descriptor: &str) -> &'static [&'static str] {
     match descriptor.as_bytes().first() {
-        Some(b'Z') => &["BOOLEAN", "BYTE", "WORD"],
-        Some(b'B') => &["BYTE", "WORD"],
-        Some(b'C') => &["CHAR", "HALF", "WORD"],
-        Some(b'S') => &["SHORT", "HALF", "WORD"],
+        Some(b'Z') => &["NARROW", "BOOLEAN", "BYTE", "WORD"],
+        Some(b'B') => &["NARROW", "BYTE", "WORD"],
+        Some(b'C') => &["NARROW", "CHAR", "HALF", "WORD"],
+        Some(b'S') => &["NARROW", "SHORT", "HALF", "WORD"],
         Some(b'J' | b'D') => &["PAIR"],
         Some(b'L' | b'[') => &["REFERENCE", "WORD"],
         _ => &["WORD"],

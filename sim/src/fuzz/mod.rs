@@ -42,7 +42,7 @@ pub fn configurations() -> Vec<Config> {
     let slow = MemoryConfig { cas_latency: 3, t_rcd_ns: 30, t_rp_ns: 45, t_wr_ns: 35, t_rfc_ns: 110, ..plain.memory };
     vec![
         Config::default(),
-        Config { instruction_cache_bytes: 4096, data_cache_bytes: 256, stack_cache_slots: 512, ..plain.clone() },
+        Config { instruction_cache_bytes: 4096, data_cache_bytes: 256, fpu: false, ..plain.clone() },
         Config { folding: false, clock_mhz: 100, memory: slow, ..plain.clone() },
         Config {
             instruction_cache_bytes: 512,

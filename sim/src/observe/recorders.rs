@@ -61,7 +61,7 @@ impl<'a> Recorders<'a> {
     pub fn step(&mut self, run: &mut ObservedRun, fields: &Fields, methods: &mut Methods) -> Result<()> {
         let now = run.engine.inside().cycle;
         if let (Some(file), None) = (&self.observers.waves, &self.waves) {
-            self.waves = Some(Waves::new(file, self.wave_cycles.clone(), self.design.clone()));
+            self.waves = Some(Waves::new(file, self.wave_cycles.clone(), self.design.clone(), run.config().fpu));
         }
         let is_traced = match (&self.observers.trace, &self.trace) {
             (Some(path), None) if now >= self.trace_cycles.start => {

@@ -60,16 +60,17 @@ fn show_stack(line: &mut String, stack: &[Slot]) -> std::fmt::Result {
 }
 
 /// What a folded producer has handed to its consumer. It never reaches the stack.
-fn produced(chip: Chip, step: &Step, opcode: u8) -> Slot {
+fn produced(chip: Chip, step: &Step, opcode: u8) -> Vec<Slot> {
     let (producer, operand) = (&OPCODES[usize::from(opcode)], &chip.bytes(step.retirement.pc)[1..]);
     let constant = |value: i32| Slot { value: value as u32, is_reference: false };
-    match (producer.role, producer.local) {
-        (Role::Constant(value), _) => constant(value.into()),
+    let slot = |word: u32| match (producer.role, producer.local) {
+        (Role::Constant(value) | Role::ConstantPair(value), _) => constant(if word == 0 { value.into() } else { 0 }),
         (Role::PushByte, _) => constant((operand[0] as i8).into()),
         (Role::PushShort, _) => constant(i16::from_be_bytes([operand[0], operand[1]]).into()),
-        (_, LocalIndex::Fixed(index)) => chip.local(step.before.frame, index.into()),
-        _ => chip.local(step.before.frame, operand[0].into()),
-    }
+        (_, LocalIndex::Fixed(index)) => chip.local(step.before.frame, u32::from(index) + word),
+        _ => chip.local(step.before.frame, u32::from(operand[0]) + word),
+    };
+    (0..=producer.role.is_pair().into()).map(slot).collect()
 }
 
 /// The operand stack of the method that runs next.
@@ -145,7 +146,7 @@ impl Trace {
         if count == 2 {
             let description = self.describe(chip, methods, pc, opcode);
             let cycles = std::mem::take(&mut self.unwritten.cycles);
-            self.write(&description, &[stack, &[produced(chip, step, opcode)]].concat(), " folded")?;
+            self.write(&description, &[stack, &produced(chip, step, opcode)].concat(), " folded")?;
             self.unwritten.cycles = cycles;
             (pc, opcode) = (pc + u32::from(OPCODES[usize::from(opcode)].length), group.routine as u8);
         }

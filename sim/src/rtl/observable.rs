@@ -83,7 +83,7 @@ impl ObservableRtl {
         let mut mirror = unsafe { Box::<Mirror>::new_zeroed().assume_init() };
         mirror.pc = FIRMWARE_BIT;
         image.iter().for_each(|segment| segment.copy_into(&mut mirror.memory));
-        let frame_changes = (0..ROUTINES.len()).map(FrameChange::of).collect();
+        let frame_changes = (0..ROUTINES.len()).map(|number| FrameChange::of(number, config.fpu)).collect();
         let observer = Observer { probe: Probe::default(), design, frame_changes };
         Ok(ObservableRtl { rtl, mirror, stack_cache_slots: config.stack_cache_slots as usize, observer })
     }

@@ -1,11 +1,23 @@
 package cezve.classes;
 
+import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.runtime.Strings;
 
 /** Reads method descriptors. A type is known by its first letter, with {@code L} for arrays too. */
 public final class Descriptors {
     private Descriptors() {}
+
+    /** What makes the hardware narrow an int to a type, or 0. */
+    public static int narrowing(int type) {
+        return switch (type) {
+            case 'Z' -> Layout.NARROW_BOOLEAN;
+            case 'B' -> Layout.NARROW_BYTE;
+            case 'C' -> Layout.NARROW_CHAR;
+            case 'S' -> Layout.NARROW_SHORT;
+            default -> 0;
+        } << Layout.NARROWING_SHIFT;
+    }
 
     public static int typeAt(Utf8 descriptor, int position) {
         return descriptor.at(position) == '[' ? 'L' : descriptor.at(position);

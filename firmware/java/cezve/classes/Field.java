@@ -46,7 +46,11 @@ public final class Field extends Metadata {
                 place = Pool.addReference(value == 0 ? null : Magic.loadReference(value));
             } else {
                 int words = Descriptors.slots(type);
-                int index = Pool.reserve(words);
+                int narrowing = Descriptors.narrowing(type);
+                int index = Pool.reserve(narrowing == 0 ? words : 2);
+                if (narrowing != 0) {
+                    Magic.storeInt(Pool.address(index + 1), narrowing);
+                }
                 Bytes.copy(value, Pool.address(index), value == 0 ? 0 : 4 * words);
                 place = index;
             }

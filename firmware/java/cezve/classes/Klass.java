@@ -1,7 +1,7 @@
 package cezve.classes;
 
 import cezve.boot.ReplacedClass;
-import cezve.linking.EarlySite;
+import cezve.linking.SavedSite;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Metadata;
@@ -44,6 +44,10 @@ public final class Klass extends Metadata {
     /** The length of its longest chain of supertypes. */
     int depth;
     public Klass parent;
+    public Klass firstSubclass;
+    public Klass nextSibling;
+    /** Some method of its has, or had, {@code directSites}. */
+    public boolean hasDirectSites;
     public Klass[] interfaces;
     /** Every interface that it implements: its parent's first, and each after its own superinterfaces. */
     public Klass[] allInterfaces;
@@ -59,14 +63,14 @@ public final class Klass extends Metadata {
     public int[] methodAddresses;
     int[] methodFingerprints;
     /** Made when first needed. */
-    Method[] methods;
+    public Method[] methods;
     /** The indices of those that can't be overridden, once a subclass needs them. */
     int[] finalMethods;
     /** The newest of its methods that have code in memory. */
     public Method linkedMethods;
     public ReplacedClass replaced;
     /** Sites that were quickened while it was being initialised. */
-    public EarlySite earlySites;
+    public SavedSite earlySites;
     /** While it is being initialised: by whom, inside which other class's initialisation, and whether others wait. */
     public Task initialiser;
     public Klass outerInitialising;

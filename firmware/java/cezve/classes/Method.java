@@ -1,5 +1,6 @@
 package cezve.classes;
 
+import cezve.linking.SavedSite;
 import cezve.linking.Selector;
 import cezve.machine.Magic;
 import cezve.machine.Metadata;
@@ -27,10 +28,13 @@ public final class Method extends Metadata {
     /** The entry of the method through which reflection calls it, or 0. */
     public int invoker;
 
-    /** Pool indices, 0 until needed: of its entry, and of its forwarder's entry. */
+    /** Pool indices, 0 until needed: of its entry, the same for hot calls, and of its forwarder's entry. */
     public int entryCell;
+    public int hotCell;
     public int forwarderCell;
     public Selector selectors;
+    /** The calls that assume that no class overrides it. */
+    public SavedSite directSites;
 
     Method(Klass owner, int index, int address) {
         this.owner = owner;

@@ -1,6 +1,7 @@
 package cezve.classes;
 
 import cezve.linking.Dispatch;
+import cezve.linking.HotCalls;
 import cezve.linking.Resolver;
 import cezve.machine.Layout;
 import cezve.machine.Limits;
@@ -28,6 +29,7 @@ final class Preparation {
         }
         placeFields(type);
         type.vtableLength = Dispatch.vtableLength(type);
+        HotCalls.admit(type);
         type.state = Klass.LOADED;
     }
 

@@ -54,7 +54,7 @@ public final class Dispatch {
         return startOf(type, method.owner) + method.index;
     }
 
-    private static Method methodAt(Klass type, int vtableIndex) {
+    static Method methodAt(Klass type, int vtableIndex) {
         while (vtableIndex < inheritedLength(type)) {
             type = type.parent;
         }

@@ -43,7 +43,7 @@ public final class Initialiser {
             self.initialising = type.outerInitialising;
             if (type.state != Klass.INITIALISED) {
                 type.state = Klass.FAILED;
-                EarlySite.restoreAll(type);
+                type.earlySites = SavedSite.restoreAll(type.earlySites);
             }
             if (type.isAwaited) {
                 Scheduler.wakeAllAwaitingClass();
@@ -54,7 +54,7 @@ public final class Initialiser {
     /** Before another thread runs, which must not find a way past the locks of a thread's classes. */
     public static void hideProgress(Task task) {
         for (Klass type = task.initialising; type != null; type = type.outerInitialising) {
-            EarlySite.restoreAll(type);
+            type.earlySites = SavedSite.restoreAll(type.earlySites);
         }
     }
 

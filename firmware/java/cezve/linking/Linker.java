@@ -1,6 +1,7 @@
 package cezve.linking;
 
 import cezve.classes.Access;
+import cezve.classes.Descriptors;
 import cezve.classes.Method;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
@@ -68,7 +69,7 @@ public final class Linker {
         int length = Bytes.s4(attribute + 4);
         int locals = Bytes.u2(attribute + 2);
         int reach = Bytes.u2(attribute) >> Layout.REACH_UNIT_SHIFT;
-        int constants = method.owner.constants.resolved | narrowing(method) << Layout.NARROWING_SHIFT;
+        int constants = method.owner.constants.resolved | narrowing(method);
         int entry = install(constants, attribute + 8, length, arguments, locals, reach);
         entry |= method.owner.isGenerated ? Layout.FIRMWARE_BIT : 0;
         method.place(entry, length, attribute + 8 + length);
@@ -77,13 +78,7 @@ public final class Linker {
 
     private static int narrowing(Method method) {
         int last = method.descriptor.length() - 1;
-        return switch (method.descriptor.at(last - 1) == ')' ? method.descriptor.at(last) : 'L') {
-            case 'Z' -> Layout.NARROW_BOOLEAN;
-            case 'B' -> Layout.NARROW_BYTE;
-            case 'C' -> Layout.NARROW_CHAR;
-            case 'S' -> Layout.NARROW_SHORT;
-            default -> 0;
-        };
+        return method.descriptor.at(last - 1) == ')' ? Descriptors.narrowing(method.descriptor.at(last)) : 0;
     }
 
     /** Copies code to where it can run, behind its header, and returns its entry. */

@@ -92,7 +92,7 @@ public final class Quickener {
         Initialiser.initialise(type);
         // A class's own initialiser never runs again, so its sites need no record.
         if (type.state == Klass.INITIALISING && !Frames.methodAt(owner, pc).name.is(Magic.utf8("<clinit>"))) {
-            EarlySite.add(type, pc);
+            type.earlySites = SavedSite.add(type.earlySites, pc);
         }
     }
 
@@ -125,10 +125,7 @@ public final class Quickener {
         return switch (opcode) {
             case Op.GETSTATIC -> isPair ? Op.GETSTATIC_PAIR : type == 'L' ? Op.GETSTATIC_REFERENCE : Op.GETSTATIC_WORD;
             case Op.PUTSTATIC -> switch (type) {
-                case 'Z' -> Op.PUTSTATIC_BOOLEAN;
-                case 'B' -> Op.PUTSTATIC_BYTE;
-                case 'C' -> Op.PUTSTATIC_CHAR;
-                case 'S' -> Op.PUTSTATIC_SHORT;
+                case 'Z', 'B', 'C', 'S' -> Op.PUTSTATIC_NARROW;
                 default -> isPair ? Op.PUTSTATIC_PAIR : Op.PUTSTATIC_WORD;
             };
             case Op.GETFIELD -> switch (type) {

@@ -6,12 +6,13 @@ import cezve.machine.Magic;
 import cezve.machine.Metadata;
 import cezve.memory.Pool;
 
-/** What {@code invokeinterface_quick} names: a method, and the type that its receiver must have. */
+/** What an interface call or a cached one names: a method, and the type that its receiver must have. */
 public final class Selector extends Metadata {
     final Klass named;
     final Method method;
     /** Its pool index. */
     final int key;
+    private int hotKey;
     private final Selector next;
 
     private Selector(Klass named, Method method) {
@@ -19,6 +20,14 @@ public final class Selector extends Metadata {
         this.method = method;
         key = Pool.add(Magic.pointerTo(this));
         next = method.selectors;
+    }
+
+    /** A second index, which a hot call has room for, or 0. */
+    int hotKey() {
+        if (hotKey == 0) {
+            hotKey = Pool.addHot(Magic.pointerTo(this));
+        }
+        return hotKey;
     }
 
     static Selector of(Klass named, Method method) {

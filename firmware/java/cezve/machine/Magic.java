@@ -71,6 +71,9 @@ public final class Magic {
     @Opcode(Op.CLEAR_LINE)
     public static native void clearLine(int address);
 
+    @Opcode(Op.DSQRT)
+    public static native double sqrt(double value);
+
     /** The caller's frame, as a link holds it. */
     @Opcode(Op.FRAME)
     public static native int frame();

@@ -147,6 +147,29 @@ public final class Doubles {
         return sign | round(rest == 0 ? quotient : quotient | 1, exponent);
     }
 
+    @Handles(Trap.DSQRT)
+    static long squareRoot(long a) {
+        if ((a & ~SIGN) == 0 || a == INFINITY) {
+            return a;
+        }
+        if (a < 0 || a > INFINITY) {
+            return NAN;
+        }
+        int exponent = exponent(a) - deficit(a);
+        long rest = significand(a) << deficit(a) + (exponent & 1);
+        // A bit at a time: the root's square falls short of the radicand by the rest, which is scaled as it goes.
+        long twiceRoot = 0;
+        rest <<= 2;
+        for (long bit = HIDDEN_BIT << 2; bit != 0; bit >>>= 1) {
+            if (rest >= twiceRoot + bit) {
+                rest -= twiceRoot + bit;
+                twiceRoot += bit + bit;
+            }
+            rest += rest;
+        }
+        return round(rest == 0 ? twiceRoot : twiceRoot | 1, (exponent >> 1) - FRACTION_BITS / 2 - 3);
+    }
+
     @Handles(Trap.DREM)
     static long remainder(long dividend, long divisor) {
         long a = dividend & ~SIGN;

@@ -134,11 +134,18 @@ public final class Heap {
         if (length >>> Layout.ADDRESS_BITS != 0) {
             throw exhausted(false);
         }
-        int hub = type.hub != 0 ? type.hub : Hubs.of(type);
-        Object array = allocate(hub, Layout.ARRAY_ELEMENTS + (length << type.elementShift) + 3 & -4);
-        int flag = type.component.primitive == 'Z' ? Layout.BOOLEAN_ARRAY : 0;
-        Raw.putInt(array, Layout.ARRAY_LENGTH, length | flag);
+        return withLength(allocate(Hubs.of(type), Layout.ARRAY_ELEMENTS + (length << type.elementShift) + 3 & -4),
+                length | lengthFlag(type));
+    }
+
+    @NoAllocation
+    private static Object withLength(Object array, int word) {
+        Magic.storeInt(Magic.addressOf(array) + Layout.ARRAY_LENGTH, word);
         return array;
+    }
+
+    public static int lengthFlag(Klass arrayType) {
+        return arrayType.component.primitive == 'Z' ? Layout.BOOLEAN_ARRAY : 0;
     }
 
     public static Object copyOf(Object original) {

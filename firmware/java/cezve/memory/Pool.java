@@ -3,15 +3,18 @@ package cezve.memory;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
+import cezve.machine.Trap;
 
 /** The words that quickened bytecodes name by index. */
 public final class Pool {
     private static int used;
+    private static int hotUsed;
 
     private Pool() {}
 
     public static void setUp(int usedByLinker) {
         used = usedByLinker;
+        hotUsed = Trap.COUNT;
     }
 
     /** The index of the first of some zeroed words. */
@@ -28,6 +31,15 @@ public final class Pool {
         int index = reserve(1);
         Magic.storeInt(address(index), value);
         return index;
+    }
+
+    /** The same with an index that a hot call has room for, or 0 if none is left. */
+    public static int addHot(int value) {
+        if (hotUsed == Layout.HOT_POOL_WORDS) {
+            return 0;
+        }
+        Magic.storeInt(address(hotUsed), value);
+        return hotUsed++;
     }
 
     /** A word that keeps an object alive, and follows it when it moves. */

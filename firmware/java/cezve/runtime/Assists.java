@@ -4,6 +4,7 @@ import cezve.classes.Hubs;
 import cezve.classes.Klass;
 import cezve.classes.UserClasses;
 import cezve.linking.Dispatch;
+import cezve.linking.HotCalls;
 import cezve.machine.Handles;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
@@ -23,11 +24,8 @@ final class Assists {
         int operand = Bytes.u2(pc + 1);
         if (opcode == Op.NEW_QUICK) {
             Heap.makeRoom(Hubs.withKey(operand).instanceSize);
-        } else if (opcode == Op.INVOKEVIRTUAL_QUICK) {
-            int receiver = top + 1 - (operand >> Layout.VTABLE_INDEX_BITS);
-            Dispatch.fillVtable(classAt(receiver), operand & (1 << Layout.VTABLE_INDEX_BITS) - 1);
-        } else if (opcode == Op.INVOKEINTERFACE_QUICK) {
-            Dispatch.fillAnswer(classAt(top + 1 - Bytes.u1(pc + 3)), operand);
+        } else if (opcode >= Op.INVOKEVIRTUAL_QUICK && opcode < Op.NEW_QUICK) {
+            assistCall(pc, top);
         } else if (opcode == Op.AASTORE) {
             if (!Hubs.answerSubtype(classAt(top), classAt(top - 2).component.key)) {
                 throw new ArrayStoreException(classAt(top).javaName());
@@ -36,6 +34,28 @@ final class Assists {
             throw failedCast(classAt(top), Hubs.withKey(operand));
         }
         Frames.returnTo(Frames.pointer(Magic.frame()), pc);
+    }
+
+    private static void assistCall(int pc, int top) {
+        int opcode = Bytes.u1(pc);
+        int operand = Bytes.u2(pc + 1);
+        if (opcode == Op.INVOKEINTERFACE_QUICK) {
+            if (HotCalls.takeCount(pc)) {
+                HotCalls.optimiseInterface(pc);
+            } else {
+                Dispatch.fillAnswer(classAt(top + 1 - Bytes.u1(pc + 3)), operand);
+            }
+            return;
+        }
+        Klass receiver = classAt(top + 1 - (operand >> Layout.VTABLE_INDEX_BITS));
+        int index = operand & (1 << Layout.VTABLE_INDEX_BITS) - 1;
+        if (opcode != Op.INVOKEVIRTUAL_QUICK) {
+            Dispatch.fillAnswer(receiver, index);
+        } else if (Magic.loadInt(receiver.hub + Layout.HUB_VTABLE + 4 * index) != 0 && HotCalls.takeCount(pc)) {
+            HotCalls.optimiseVirtual(pc, receiver);
+        } else {
+            Dispatch.fillVtable(receiver, index);
+        }
     }
 
     private static Klass classAt(int slot) {

@@ -5,7 +5,9 @@ import cezve.classes.Klass;
 import cezve.classes.Types;
 import cezve.linking.Resolver;
 import cezve.machine.Handles;
+import cezve.machine.Layout;
 import cezve.machine.Magic;
+import cezve.machine.Op;
 import cezve.machine.Trap;
 import cezve.memory.Bytes;
 import cezve.memory.Heap;
@@ -15,14 +17,25 @@ import cezve.threads.Stack;
 public final class NewArrays {
     private NewArrays() {}
 
-    @Handles(Trap.NEW_ARRAY)
-    static Object ofPrimitives(int length, int code) {
-        return Heap.newArray(Types.primitiveArray(code), length);
+    /** What the microcode leaves to the firmware. It has no locals, where a stale reference could keep an object. */
+    @Handles(Trap.DEFER)
+    static void ofOneDimension(int pc) {
+        replaceLength(Heap.newArray(typeAt(pc), Frames.value(Frames.pointer(Magic.frame()) - 2)));
     }
 
-    @Handles(Trap.NEW_REFERENCE_ARRAY)
-    static Object ofReferences(int length, int key) {
-        return Heap.newArray(Hubs.withKey(key), length);
+    private static void replaceLength(Object array) {
+        Frames.setReference(Frames.callerOf(Frames.pointer(Magic.frame())) - 2, array);
+    }
+
+    private static Klass typeAt(int pc) {
+        if (Bytes.u1(pc) != Op.NEWARRAY) {
+            return Hubs.withKey(Bytes.u2(pc + 1));
+        }
+        int code = Bytes.u1(pc + 1);
+        Klass type = Types.primitiveArray(code);
+        Magic.storeInt(Layout.ARRAY_FLAGS + 4 * code, Heap.lengthFlag(type));
+        Magic.storeInt(Layout.ARRAY_HUBS + 4 * code, Hubs.of(type));
+        return type;
     }
 
     @Handles(Trap.MULTI_NEW_ARRAY)

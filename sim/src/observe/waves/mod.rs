@@ -78,8 +78,8 @@ pub struct Waves {
 }
 
 impl Waves {
-    pub fn new(file: &WaveFile, cycles: Range<u64>, design: Option<DesignDump>) -> Waves {
-        let (start, (pipeline, writing, view)) = (cycles.start, Default::default());
+    pub fn new(file: &WaveFile, cycles: Range<u64>, design: Option<DesignDump>, has_fpu: bool) -> Waves {
+        let (start, pipeline, (writing, view)) = (cycles.start, Pipeline::new(has_fpu), Default::default());
         let mut waves =
             Waves { file: file.clone(), cycles: start..start, next: start, pipeline, design, writing, view };
         waves.end_at(cycles.end);

@@ -5,9 +5,9 @@
 
 use crate::observe::methods::Place;
 use crate::observe::step::Step;
-use cezve_cpu::control::{Access, Activity, Control, Fault};
+use cezve_cpu::control::{Access, Activity, Fault};
 use cezve_cpu::engine::Transfer;
-use cezve_cpu::microcode::{FIRST_FAULT_ROUTINE, ROUTINES, routine_name};
+use cezve_cpu::microcode::{FIRST_FAULT_ROUTINE, routine_name, routine_on};
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
@@ -64,15 +64,20 @@ impl Passenger {
 
 #[derive(Default)]
 pub struct Pipeline {
+    has_fpu: bool,
     /// From the last stage back.
     passengers: VecDeque<Passenger>,
     mnemonics: HashMap<(u16, Option<u8>), Rc<str>>,
 }
 
 impl Pipeline {
+    pub fn new(has_fpu: bool) -> Pipeline {
+        Pipeline { has_fpu, ..Pipeline::default() }
+    }
+
     fn group_of(&mut self, place: Rc<Place>, step: Step) -> Group {
         let retired = step.retirement;
-        let (number, routine) = (usize::from(retired.routine), &ROUTINES[usize::from(retired.routine)]);
+        let number = usize::from(retired.routine);
         let mnemonic = match retired.fault {
             Fault::Fetch => "(miss)".into(),
             Fault::Reset => BUBBLE.into(),
@@ -81,7 +86,7 @@ impl Pipeline {
                 (producer.unwrap_or_default() + &routine_name(number)).into()
             })),
         };
-        let redirects = [Control::Goto, Control::GotoWide, Control::Jump].into_iter().any(|to| routine.has(to));
+        let redirects = routine_on(number, self.has_fpu).jumps();
         let falls_through = retired.fault == Fault::None && !redirects && retired.cycle + 1 == step.cycles.end;
         Group { step, place, mnemonic, is_fetched: number < FIRST_FAULT_ROUTINE, falls_through }
     }
@@ -89,7 +94,7 @@ impl Pipeline {
     pub fn push(&mut self, place: Rc<Place>, step: Step) {
         let group = Rc::new(self.group_of(place, step));
         let (retired, mut cycle) = (&group.step.retirement, group.step.cycles.start);
-        let steps = ROUTINES[usize::from(retired.routine)].steps();
+        let steps = routine_on(retired.routine.into(), self.has_fpu).steps();
         let (mut next_step, mut stall, mut is_first) = (0, None, group.is_fetched);
         let mut activities =
             group.step.spans.iter().flat_map(|span| std::iter::repeat_n(span, span.cycles as usize)).peekable();

@@ -1,0 +1,51 @@
+//! The call cache: what a call needs to know of a method, by its pool index and the receiver's hub.
+
+use crate::config::{CALL_ENTRIES, Config};
+use crate::layout::{ADDRESS_MASK, FIRMWARE_BIT, NARROWING_MASK};
+
+#[derive(Clone, Copy, Default)]
+pub struct Callee {
+    pub entry: u32,
+    pub shape: u32,
+    pub constants: u32,
+}
+
+pub struct CallCache {
+    /// Each with its key and hub.
+    entries: [(u64, Callee); CALL_ENTRIES as usize],
+    /// The last call's.
+    pub key: u32,
+    /// What `teach` stores, but for the constants.
+    pub prepared: Callee,
+    mask: u32,
+}
+
+/// A call that doesn't depend on its receiver has the hub 0.
+#[inline(always)]
+fn locate(key: u32, hub: u32) -> (usize, u64) {
+    (((key ^ (hub / 4)) % CALL_ENTRIES) as usize, u64::from(key) << 32 | u64::from(hub & ADDRESS_MASK))
+}
+
+impl CallCache {
+    pub fn new(config: &Config) -> CallCache {
+        let mask = config.word_address_mask();
+        CallCache { entries: [(u64::MAX, Callee::default()); _], key: 0, prepared: Callee::default(), mask }
+    }
+
+    #[inline(always)]
+    pub fn find(&mut self, key: u32, hub: u32) -> Option<Callee> {
+        let (index, tag) = locate(key, hub);
+        if self.entries[index].0 != tag {
+            std::hint::cold_path();
+            self.key = key;
+            return None;
+        }
+        Some(self.entries[index].1)
+    }
+
+    pub fn teach(&mut self, hub: u32, constants: u32) {
+        let (index, tag) = locate(self.key, hub);
+        let (entry, constants) = (self.prepared.entry & (self.mask | FIRMWARE_BIT), constants & (self.mask | NARROWING_MASK));
+        self.entries[index] = (tag, Callee { entry, constants, ..self.prepared });
+    }
+}

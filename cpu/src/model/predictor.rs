@@ -1,0 +1,45 @@
+//! The branch table. Fetch sees only what a wrong prediction writes, so it needs no timing of its own.
+
+use crate::config::BRANCH_ENTRIES;
+use crate::layout::ADDRESS_MASK;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// The group's, with the prediction in `TAKEN`.
+    address: u32,
+    /// It was right last time, so it survives one surprise.
+    is_sure: bool,
+}
+
+const TAKEN: u32 = 1 << 31;
+
+#[inline(always)]
+fn index_of(pc: u32) -> usize {
+    (pc / 2 % BRANCH_ENTRIES) as usize
+}
+
+pub struct Predictor([Entry; BRANCH_ENTRIES as usize]);
+
+impl Predictor {
+    pub fn new() -> Predictor {
+        Predictor([Entry { address: !TAKEN, is_sure: false }; _])
+    }
+
+    /// Whether fetch went the wrong way after the group at `pc`. A branch that is not in the table falls through.
+    /// `target` is there if it is taken.
+    #[inline(always)]
+    pub fn learn(&mut self, pc: u32, target: Option<u32>) -> bool {
+        let (entry, is_taken) = (&mut self.0[index_of(pc)], target.is_some());
+        let outcome = pc & ADDRESS_MASK | if is_taken { TAKEN } else { 0 };
+        if entry.address == outcome {
+            entry.is_sure = true;
+            return false;
+        }
+        let is_known = entry.address == outcome ^ TAKEN;
+        // Fetch reads the target's entry in the cycle that writes this one.
+        if (is_known || is_taken) && target.map(index_of) != Some(index_of(pc)) {
+            *entry = Entry { address: if is_known && entry.is_sure { entry.address } else { outcome }, is_sure: false };
+        }
+        is_known || is_taken
+    }
+}

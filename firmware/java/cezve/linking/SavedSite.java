@@ -1,0 +1,39 @@
+package cezve.linking;
+
+import cezve.machine.Metadata;
+import cezve.memory.Bytes;
+
+/** A site that was rewritten on an assumption, and its bytes before that. Those with one assumption form a list. */
+public final class SavedSite extends Metadata {
+    /** A long initialiser has its sites restored at every time slice, so records are used again. */
+    private static SavedSite unused;
+
+    private SavedSite next;
+    private int pc;
+    private int opcode;
+    private int operand;
+
+    private SavedSite() {}
+
+    /** These two return what the list becomes. */
+    static SavedSite add(SavedSite list, int pc) {
+        SavedSite site = unused != null ? unused : new SavedSite();
+        unused = site.next;
+        site.next = list;
+        site.pc = pc;
+        site.opcode = Bytes.u1(pc);
+        site.operand = Bytes.u2(pc + 1);
+        return site;
+    }
+
+    static SavedSite restoreAll(SavedSite list) {
+        while (list != null) {
+            SavedSite site = list;
+            Quickener.rewrite(site.pc, site.opcode, site.operand);
+            list = site.next;
+            site.next = unused;
+            unused = site;
+        }
+        return null;
+    }
+}

@@ -1,0 +1,124 @@
+//! The call cache: what a call needs to know of a method, by its pool index and the receiver's hub.
+//!
+//! A call looks it up in decode, jumps to the entry in read, and checks the tag in execute. Microcode fills it.
+
+use crate::prelude::*;
+use cezve_cpu::config::CALL_ENTRIES;
+
+bundles! {
+    CallTag {
+        valid: Bit,
+        /// The hub. Without one, the bits of the key that a hot call has no room for: no hub is that low.
+        owner: Bits<WORD_ADDRESS_BITS>,
+        /// The key's other bits above the index.
+        key: Bits<KEY_REST_BITS>,
+    }
+
+    CallEntry {
+        valid: Bit,
+        owner: Bits<WORD_ADDRESS_BITS>,
+        key: Bits<KEY_REST_BITS>,
+        entry: Pc,
+        shape: Word,
+        constants: Word,
+    }
+}
+
+#[derive(LogicBlock, Default)]
+pub struct CallCache {
+    pub clock: Signal<In, Clock>,
+    pub frozen: Signal<In, Bit>,
+    pub refill: Signal<In, Maintenance>,
+    /// What the micro-ops in decode, read and execute do.
+    pub decoding: Signal<In, Control>,
+    pub reading: Signal<In, Control>,
+    pub executing: Signal<In, Control>,
+    /// Decode's bytecode's operand.
+    pub operand: Signal<In, Bits<16>>,
+    /// A receiver's hub as the data cache has it, and a stage later.
+    pub cached_word: Signal<In, Word>,
+    pub committed: Signal<In, Tagged>,
+    /// These are execute's.
+    pub proceeds: Signal<In, Bit>,
+    pub a: Signal<In, Word>,
+    pub b: Signal<In, Word>,
+    pub displacement: Signal<In, Bits<20>>,
+    pub callee: Signal<Out, Callee>,
+    pub misses: Signal<Out, Bit>,
+    pub key: Signal<Out, Bits<16>>,
+    mask: Parameter<32>,
+    call_table: BlockRam<CallEntry>,
+    found: DFF<CallTag>,
+    last_key: DFF<Bits<16>>,
+    prepared: DFF<Callee>,
+    hash: Signal<Local, Index>,
+    hub: Signal<Local, Bits<WORD_ADDRESS_BITS>>,
+    wanted: Signal<Local, CallTag>,
+}
+
+impl CallCache {
+    pub fn new(config: &Config) -> Self {
+        let mask = Parameter::new(config.word_address_mask());
+        CallCache { mask, call_table: BlockRam::new(CALL_ENTRIES), ..Default::default() }
+    }
+}
+
+impl Logic for CallCache {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("The call cache: a method's entry, shape and constants, by pool index and receiver's hub.");
+        dff_setup!(self, clock, found, last_key, prepared);
+        clock!(self, clock, call_table);
+        // If the hub missed the data cache, the table is read again once it has come.
+        self.hash.next = 0.into();
+        if self.frozen.val() {
+            self.hash.next = self.committed.val().get_bits::<14>(2);
+        } else if self.decoding.val() == Control::CallByHub {
+            self.hash.next = self.cached_word.val().get_bits::<14>(2);
+        }
+        self.call_table.read_index.next = self.operand.val().get_bits::<14>(0) ^ self.hash.val();
+        self.call_table.read.next = self.decoding.val() == Control::Call || self.decoding.val() == Control::CallByHub;
+        if self.frozen.val() {
+            self.call_table.read.next = self.reading.val() == Control::CallByHub;
+        } else {
+            self.found.d.next.valid = self.call_table.read_data.val().valid;
+            self.found.d.next.owner = self.call_table.read_data.val().owner;
+            self.found.d.next.key = self.call_table.read_data.val().key;
+        }
+        self.callee.next.entry = self.call_table.read_data.val().entry;
+        self.callee.next.shape = self.call_table.read_data.val().shape;
+        self.callee.next.constants = self.call_table.read_data.val().constants;
+
+        self.hub.next = self.a.val().get_bits::<WORD_ADDRESS_BITS>(2) & self.mask.val().get_bits::<WORD_ADDRESS_BITS>(2);
+        self.wanted.next.valid = true;
+        self.wanted.next.key = self.displacement.val().get_bits::<KEY_REST_BITS>(CALL_INDEX_BITS + 2);
+        self.wanted.next.owner =
+            bit_cast::<WORD_ADDRESS_BITS, _>(self.displacement.val().get_bits::<RECEIVER_BITS>(VTABLE_INDEX_BITS + 2));
+        if self.executing.val() == Control::CallByHub {
+            self.wanted.next.owner = self.hub.val();
+        }
+        self.misses.next = self.found.q.val() != self.wanted.val();
+        self.key.next = self.last_key.q.val();
+        if self.proceeds.val() && (self.executing.val() == Control::Call || self.executing.val() == Control::CallByHub) {
+            self.last_key.d.next = self.displacement.val().get_bits::<16>(2);
+        }
+
+        if self.proceeds.val() && self.executing.val() == Control::Prepare {
+            self.prepared.d.next.entry = self.a.val().get_bits::<PC_BITS>(0);
+            self.prepared.d.next.shape = self.b.val();
+        }
+        self.call_table.write.next =
+            self.refill.val().clears || self.proceeds.val() && self.executing.val() == Control::Teach;
+        self.call_table.write_index.next = self.last_key.q.val().get_bits::<14>(0) ^ self.hub.val().get_bits::<14>(0);
+        if self.refill.val().clears {
+            self.call_table.write_index.next = self.refill.val().line.get_bits::<14>(0);
+        }
+        self.call_table.write_data.next.valid = !self.refill.val().clears;
+        self.call_table.write_data.next.owner = self.hub.val()
+            | bit_cast::<WORD_ADDRESS_BITS, _>(self.last_key.q.val().get_bits::<RECEIVER_BITS>(VTABLE_INDEX_BITS));
+        self.call_table.write_data.next.key = self.last_key.q.val().get_bits::<KEY_REST_BITS>(CALL_INDEX_BITS);
+        self.call_table.write_data.next.entry = self.prepared.q.val().entry & bit_cast::<PC_BITS, _>(self.mask.val() | FIRMWARE_BIT);
+        self.call_table.write_data.next.shape = self.prepared.q.val().shape;
+        self.call_table.write_data.next.constants = self.b.val() & (self.mask.val() | NARROWING_MASK);
+    }
+}

@@ -1,0 +1,136 @@
+//! The branch table, which sends fetch to a branch's target in the next cycle.
+//!
+//! Its tags are whole and branches are never rewritten, so only the direction can be wrong. What fetch reads changes
+//! only with a redirection, which drops all that was fetched before.
+
+use crate::prelude::*;
+use cezve_cpu::config::BRANCH_ENTRIES;
+
+bundles! {
+    Prediction {
+        valid: Bit,
+        taken: Bit,
+        tag: Bits<BRANCH_TAG_BITS>,
+        /// From the group to the target; signed.
+        distance: Bits<17>,
+    }
+}
+
+/// Branches are at least three bytes apart, so the index skips the lowest bit.
+#[derive(LogicBlock, Default)]
+struct Split {
+    pub pc: Signal<In, Pc>,
+    pub index: Signal<Out, Index>,
+    pub tag: Signal<Out, Bits<BRANCH_TAG_BITS>>,
+}
+
+impl Logic for Split {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("An address's place in the branch table, and the rest of it.");
+        self.index.next = self.pc.val().get_bits::<14>(1);
+        self.tag.next = (self.pc.val().get_bits::<BRANCH_TAG_BITS>(BRANCH_INDEX_BITS) >> 1 << 1)
+            | bit_cast::<BRANCH_TAG_BITS, _>(self.pc.val().get_bits::<1>(0));
+    }
+}
+
+#[derive(LogicBlock, Default)]
+struct TagComparison {
+    pub entry: Signal<In, Prediction>,
+    pub tag: Signal<In, Bits<BRANCH_TAG_BITS>>,
+    pub jumps: Signal<In, Bit>,
+    pub is_known: Signal<Out, Bit>,
+    pub leaves: Signal<Out, Bit>,
+}
+
+impl Logic for TagComparison {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("Whether the branch table's entry is the fetched group's.");
+        comment!("(* keep_hierarchy *)");
+        self.is_known.next = self.entry.val().valid && !(self.entry.val().tag ^ self.tag.val()).any();
+        self.leaves.next = self.jumps.val() || self.is_known.val() && self.entry.val().taken;
+    }
+}
+
+#[derive(LogicBlock, Default)]
+pub struct Predictor {
+    pub clock: Signal<In, Clock>,
+    pub refill: Signal<In, Maintenance>,
+    /// Fetch's.
+    pub moves: Signal<In, Bit>,
+    pub next_pc: Signal<In, Pc>,
+    pub pc: Signal<In, Pc>,
+    pub jumps: Signal<In, Bit>,
+    /// The memory stage's.
+    pub group: Signal<In, Group>,
+    /// That is a branch, and will commit.
+    pub resolves: Signal<In, Bit>,
+    pub redirect: Signal<In, Redirect>,
+    pub is_known: Signal<Out, Bit>,
+    pub taken: Signal<Out, Bit>,
+    /// It is taken, or a later stage jumps.
+    pub leaves: Signal<Out, Bit>,
+    pub distance: Signal<Out, Bits<17>>,
+    /// Of `next_pc`, `pc`, the redirection's target and `group`.
+    split: [Split; 4],
+    branch_table: BlockRam<Prediction>,
+    /// A branch that was predicted rightly last time survives one surprise.
+    sureness: LutRam<Bit>,
+    comparison: TagComparison,
+    surprises: Signal<Local, Bit>,
+}
+
+impl Predictor {
+    pub fn new() -> Self {
+        Predictor {
+            branch_table: BlockRam::new(BRANCH_ENTRIES),
+            sureness: LutRam::new(BRANCH_ENTRIES),
+            ..Default::default()
+        }
+    }
+}
+
+impl Logic for Predictor {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("The branch table: the direction and target of each branch that has been taken.");
+        clock!(self, clock, branch_table, sureness);
+        self.split[0].pc.next = self.next_pc.val();
+        self.split[1].pc.next = self.pc.val();
+        self.split[2].pc.next = self.redirect.val().target;
+        self.split[3].pc.next = self.group.val().pc;
+        self.branch_table.read.next = self.moves.val();
+        self.branch_table.read_index.next = self.split[0].index.val();
+        self.comparison.entry.next = self.branch_table.read_data.val();
+        self.comparison.tag.next = self.split[1].tag.val();
+        self.comparison.jumps.next = self.jumps.val();
+        self.is_known.next = self.comparison.is_known.val();
+        self.leaves.next = self.comparison.leaves.val();
+        self.taken.next = self.is_known.val() && self.branch_table.read_data.val().taken;
+        self.distance.next = self.branch_table.read_data.val().distance;
+
+        // Fetch reads the target's entry in the cycle that writes the branch's, so the two must differ.
+        self.surprises.next = self.redirect.val().ends_group
+            && self.split[2].index.val().get_bits::<BRANCH_INDEX_BITS>(0)
+                != self.split[3].index.val().get_bits::<BRANCH_INDEX_BITS>(0);
+        self.sureness.read_index.next = self.split[3].index.val();
+        self.sureness.write.next = self.resolves.val() && (self.group.val().is_known || self.surprises.val());
+        self.sureness.write_index.next = self.split[3].index.val();
+        self.sureness.write_data.next = !self.redirect.val().ends_group;
+
+        self.branch_table.write.next = self.refill.val().clears
+            || self.resolves.val()
+                && self.surprises.val()
+                && !(self.group.val().is_known && self.sureness.read_data.val());
+        self.branch_table.write_index.next = self.split[3].index.val();
+        if self.refill.val().clears {
+            self.branch_table.write_index.next = self.refill.val().line.get_bits::<14>(0);
+        }
+        self.branch_table.write_data.next.valid = !self.refill.val().clears;
+        self.branch_table.write_data.next.taken = !self.group.val().predicted;
+        self.branch_table.write_data.next.tag = self.split[3].tag.val();
+        self.branch_table.write_data.next.distance =
+            self.redirect.val().target.get_bits::<17>(0) - self.group.val().pc.get_bits::<17>(0);
+    }
+}

@@ -1,0 +1,84 @@
+//! Picks the group at an address out of the two words that the instruction cache delivers.
+
+use super::late::Late;
+use super::predecode::EXTENT_BITS;
+use crate::prelude::*;
+
+/// One of eight, in two levels of logic.
+#[derive(LogicBlock, Default)]
+struct Pick<const N: usize> {
+    /// It has one bit set.
+    pub place: Signal<In, Bits<8>>,
+    pub all: [Signal<In, Bits<N>>; 8],
+    pub picked: Signal<Out, Bits<N>>,
+    masked: [Signal<Local, Bits<N>>; 8],
+}
+
+impl<const N: usize> Logic for Pick<N> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("One of eight.");
+        comment!("(* keep_hierarchy *)");
+        for i in 0..8 {
+            self.masked[i].next = 0.into();
+            if self.place.val().get_bit(i) {
+                self.masked[i].next = self.all[i].val();
+            }
+        }
+        self.picked.next = self.masked[0].val()
+            | self.masked[1].val()
+            | self.masked[2].val()
+            | self.masked[3].val()
+            | self.masked[4].val()
+            | self.masked[5].val()
+            | self.masked[6].val()
+            | self.masked[7].val();
+    }
+}
+
+#[derive(LogicBlock, Default)]
+pub struct Window {
+    pub pc: Signal<In, Pc>,
+    /// The even word, and above it the odd one. The group wraps round.
+    pub words: Signal<In, Bits<64>>,
+    pub extents: Signal<In, Bits<{ 8 * EXTENT_BITS }>>,
+    /// From `pc` on, the first lowest.
+    pub bytes: Signal<Out, Bits<40>>,
+    pub length: Signal<Out, Bits<3>>,
+    pub producer_length: Signal<Out, Bits<2>>,
+    /// The consumer's.
+    pub opcode: Signal<Out, Bits<8>>,
+    extent_pick: Pick<EXTENT_BITS>,
+    byte_pick: Pick<40>,
+    /// By the low bit of the producer's length, twice, and then by the high one.
+    opcode_choice: [Late<8>; 3],
+    ring: Signal<Local, Bits<96>>,
+    place: Signal<Local, Bits<8>>,
+}
+
+impl Logic for Window {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("The fetched group's bytes, its length, and the opcode that chooses its routine.");
+        self.place.next = bit_cast::<8, 1>(true.into()) << self.pc.val().get_bits::<3>(0);
+        self.ring.next = (bit_cast::<96, _>(self.words.val().get_bits::<32>(0)) << 64) | bit_cast::<96, _>(self.words.val());
+        self.extent_pick.place.next = self.place.val();
+        self.byte_pick.place.next = self.place.val();
+        for i in 0..8 {
+            self.extent_pick.all[i].next = self.extents.val().get_bits::<EXTENT_BITS>(5 * i);
+            self.byte_pick.all[i].next = self.ring.val().get_bits::<40>(8 * i);
+        }
+        self.bytes.next = self.byte_pick.picked.val();
+        self.length.next = self.extent_pick.picked.val().get_bits::<3>(0);
+        self.producer_length.next = self.extent_pick.picked.val().get_bits::<2>(3);
+        for i in 0..2 {
+            self.opcode_choice[i].chooses.next = self.producer_length.val().get_bit(0);
+            self.opcode_choice[i].other.next = self.bytes.val().get_bits::<8>(16 * i);
+            self.opcode_choice[i].chosen.next = self.bytes.val().get_bits::<8>(16 * i + 8);
+        }
+        self.opcode_choice[2].chooses.next = self.producer_length.val().get_bit(1);
+        self.opcode_choice[2].other.next = self.opcode_choice[0].value.val();
+        self.opcode_choice[2].chosen.next = self.opcode_choice[1].value.val();
+        self.opcode.next = self.opcode_choice[2].value.val();
+    }
+}
