@@ -86,7 +86,10 @@ impl<'a> Firmware<'a> {
 
     pub fn zygote(&self, config: &Config) -> Result<Zygote> {
         let progress = Some("building the zygote, once for this firmware, JDK and configuration");
-        let image = self.derived("zygote", &format!("{config:?}"))?.get_or_make(progress, || self.boot(config))?;
+        // Caches and folding change only how long booting takes, so machines that differ in them share a zygote.
+        let Config { instruction_cache_bytes, data_cache_bytes, folding, .. } = Config::default();
+        let config = Config { instruction_cache_bytes, data_cache_bytes, folding, ..config.clone() };
+        let image = self.derived("zygote", &format!("{config:?}"))?.get_or_make(progress, || self.boot(&config))?;
         let Ok([low, address, high, names]) = <[Vec<u8>; 4]>::try_from(unpack(&image)) else {
             unreachable!("as `boot` packed it")
         };
