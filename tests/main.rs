@@ -16,6 +16,7 @@ mod programs;
 mod reference;
 mod safety;
 mod support;
+mod sweep;
 mod synth;
 mod timing;
 mod tutorials;

@@ -79,7 +79,7 @@ fn benchmarks_meet_their_cycles_per_bytecode() {
         let work = all.iter().find(|work| work.benchmark.name == name).unwrap();
         assert!(work.cycles_per_bytecode() <= budget, "{name}: {}", work.cycles_per_bytecode());
         // The chip's count has the library's bytecodes too, and only ShapeScene runs many: Object's constructor.
-        let library = work.bytecodes as f64 / work.benchmark.bytecodes as f64 - 1.0;
+        let library = work.bytecodes as f64 / work.benchmark.bytecodes.unwrap() as f64 - 1.0;
         assert!((-0.0001..if name == "ShapeScene" { 0.04 } else { 0.0001 }).contains(&library), "{name}: {library}");
     }
 }

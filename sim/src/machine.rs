@@ -75,6 +75,16 @@ impl Machine {
         Ok(Machine { config, jdk, zygote: memory, symbols, zygote_classes: classes, library })
     }
 
+    /// The size of the memory image, uncompressed.
+    pub fn zygote_bytes(&self) -> usize {
+        self.zygote.iter().map(|segment| segment.bytes.len()).sum()
+    }
+
+    /// The classes that the zygote has loaded, which the firmware's own are not among.
+    pub fn zygote_classes(&self) -> &[String] {
+        &self.zygote_classes
+    }
+
     /// An engine at reset.
     pub fn engine(&self, kind: EngineKind) -> Result<Box<dyn Engine>> {
         Ok(match kind {

@@ -1,6 +1,6 @@
 //! What collections cost: their share of a benchmark, and their pauses as the old generation grows.
 
-use super::{BENCHMARKS, HEAP_BYTES, compile};
+use super::{BENCHMARKS, compile};
 use crate::stats::Pause;
 use crate::{Console, Ending, EngineKind, Machine, Program, Run, Stats};
 use anyhow::{Context, Result, ensure};
@@ -50,7 +50,7 @@ fn run(machine: &Machine, program: &Program, arguments: &[&str]) -> Result<(Stat
 
 pub fn measure_collector(machine: &Machine) -> Result<CollectorCosts> {
     let benchmark = BENCHMARKS.iter().find(|benchmark| benchmark.name == CHURN[0]).expect("it is one of them");
-    let churn = Program { heap_bytes: Some(HEAP_BYTES), ..compile(machine, benchmark.name, benchmark.source)? };
+    let churn = benchmark.compile(machine)?;
     let (stats, pauses) = (run(machine, &churn, &CHURN[1..])?.0, compile(machine, "Pauses", PAUSES)?);
     // A smaller machine gets fewer, in proportion.
     let scale = machine.config.memory.megabytes.min(32).pow(2);

@@ -1,35 +1,42 @@
-//! The benchmarks: cycles per bytecode, the model's speed against Verilator's, and start-up against `java`'s.
+//! The benchmarks: their cycles per bytecode, and the speed at which each engine simulates them.
 
+mod bars;
 mod collector;
 mod linking;
 mod observers;
+mod outcome;
 mod plot;
+pub mod sweep;
 mod verifier;
+mod wall_time;
 
 pub use collector::{CollectorCosts, measure_collector};
 pub use linking::{LinkingCosts, measure_linking};
 pub use observers::{ObserverCosts, measure_observers, measure_recording_memory};
+pub use outcome::OutOfCycles;
 pub use plot::plot;
 pub use verifier::{VerifierCosts, code_bytes, measure_verifier};
+pub use wall_time::{LONG_ARGUMENT, StartUp, measure_against_interpreter, measure_start_up};
 
-use crate::{Captured, Console, Ending, EngineKind, Machine, Program, Run};
-use anyhow::{Result, ensure};
+use crate::{Console, EngineKind, Machine, Program, Run, Stats};
+use anyhow::{Context, Result, ensure};
+use outcome::Outcome;
 use rayon::prelude::*;
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::io;
+use std::time::Instant;
 
 pub struct Benchmark {
     pub name: &'static str,
     source: &'static str,
     /// What it prints at argument 1.
     answer: &'static str,
-    /// The program's own bytecodes at argument 11, less those at argument 1, as counted on HotSpot.
-    pub bytecodes: u64,
+    /// The program's own bytecodes at argument 11, less those at argument 1, as counted on HotSpot. One whose
+    /// work is mostly the library's has no such count.
+    pub bytecodes: Option<u64>,
 }
 
 macro_rules! benchmarks {
-    ($($name:ident $bytecodes:literal,)*) => {
+    ($($name:ident $bytecodes:expr,)*) => {
         &[$(Benchmark {
             name: stringify!($name),
             source: include_str!(concat!("../../benchmarks/", stringify!($name), ".java")),
@@ -40,18 +47,20 @@ macro_rules! benchmarks {
 }
 
 pub const BENCHMARKS: &[Benchmark] = benchmarks![
-    MotorController 25_862_867,
-    PacketParser 30_511_674,
-    SortSieveMatrix 30_155_784,
-    ShapeScene 29_478_475,
-    NumericKernel 23_030_137,
+    MotorController Some(25_862_867),
+    PacketParser Some(30_511_674),
+    SortSieveMatrix Some(30_155_784),
+    ShapeScene Some(29_478_475),
+    NumericKernel Some(23_030_137),
+    WordCounts None,
+    OrderStreams None,
 ];
 
 /// Both engines are timed over this many cycles of each benchmark.
 pub const TIMED_CYCLES: u64 = 30_000_000;
 const HEAP_BYTES: u32 = 4 << 20;
-const HELLO: &str = include_str!("../../../examples/Hello.java");
-const START_UPS: usize = 11;
+/// The difference between these two runs has no start-up in it.
+const ARGUMENTS: [&str; 2] = ["1", "11"];
 
 /// What ten more units of a benchmark's work cost.
 pub struct Work {
@@ -63,8 +72,13 @@ pub struct Work {
 }
 
 impl Work {
+    /// HotSpot's count if there is one, or else the chip's.
+    pub fn counted_bytecodes(&self) -> u64 {
+        self.benchmark.bytecodes.unwrap_or(self.bytecodes)
+    }
+
     pub fn cycles_per_bytecode(&self) -> f64 {
-        self.cycles as f64 / self.benchmark.bytecodes as f64
+        self.cycles as f64 / self.counted_bytecodes() as f64
     }
 }
 
@@ -75,24 +89,33 @@ fn compile(machine: &Machine, name: &str, source: &str) -> Result<Program> {
     Program::from_arguments(&[file.to_string_lossy()], &machine.jdk)
 }
 
+impl Benchmark {
+    /// With no argument yet.
+    fn compile(&self, machine: &Machine) -> Result<Program> {
+        Ok(Program { heap_bytes: Some(HEAP_BYTES), ..compile(machine, self.name, self.source)? })
+    }
+
+    /// The figures of its runs at each of `ARGUMENTS`.
+    fn run(&self, machine: &Machine, compiled: &Program, max_cycles: Option<u64>) -> Result<[Stats; 2]> {
+        let [short, long] = ARGUMENTS.map(|argument| {
+            Outcome::of(machine, &with_argument(compiled, argument), io::empty(), max_cycles)
+                .with_context(|| format!("{} {argument}", self.name))
+        });
+        let (short, long) = (short?, long?);
+        let answer = String::from_utf8_lossy(&short.output);
+        ensure!(answer == self.answer, "{} gave the wrong answer: {answer}", self.name);
+        Ok([short.stats, long.stats])
+    }
+}
+
+fn with_argument(program: &Program, argument: &str) -> Program {
+    Program { arguments: vec![argument.into()], ..program.clone() }
+}
+
 fn measure(machine: &Machine, benchmark: &'static Benchmark) -> Result<Work> {
-    let compiled = compile(machine, benchmark.name, benchmark.source)?;
-    let at =
-        |argument: &str| Program { arguments: vec![argument.into()], heap_bytes: Some(HEAP_BYTES), ..compiled.clone() };
-    let run = |program: &Program| {
-        let output = Captured::default();
-        let mut run = Run::new(
-            machine,
-            EngineKind::Model,
-            program,
-            Console { output: Box::new(output.clone()), ..Console::standard() },
-        )?;
-        ensure!(run.finish(None)? == Ending::Exit(0), "{} failed", benchmark.name);
-        Ok((run.stats(), output.text()))
-    };
-    let program = at("11");
-    let ((short, answer), (long, _)) = (run(&at("1"))?, run(&program)?);
-    ensure!(answer == benchmark.answer, "{} gave the wrong answer: {answer}", benchmark.name);
+    let compiled = benchmark.compile(machine)?;
+    let [short, long] = benchmark.run(machine, &compiled, None)?;
+    let program = with_argument(&compiled, ARGUMENTS[1]);
     Ok(Work { benchmark, cycles: long.cycles - short.cycles, bytecodes: long.bytecodes - short.bytecodes, program })
 }
 
@@ -108,29 +131,4 @@ pub fn measure_speed(machine: &Machine, work: &Work, engine: EngineKind) -> Resu
     run.finish(Some(TIMED_CYCLES))?;
     let seconds = start.elapsed().as_secs_f64();
     Ok(run.stats().cycles as f64 / seconds)
-}
-
-/// The median wall times of hello from a class file: with `cezve`, a command that ends in `run` and its
-/// options, and with `java`.
-pub fn measure_start_up(machine: &Machine, cezve: &[&Path]) -> Result<[Duration; 2]> {
-    let folder = tempfile::tempdir()?;
-    let hello = compile(machine, "Hello", HELLO)?;
-    std::fs::write(folder.path().join("Hello.class"), &hello.classes["Hello"])?;
-    let java = machine.jdk.tool("java");
-    let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..START_UPS {
-        for (words, times) in [cezve, &[&java]].into_iter().zip(&mut times) {
-            let start = Instant::now();
-            let status = Command::new(words[0])
-                .args(&words[1..])
-                .arg("-cp")
-                .arg(folder.path())
-                .arg("Hello")
-                .stdout(Stdio::null())
-                .status()?;
-            times.push(start.elapsed());
-            ensure!(status.success(), "hello failed with {}", words[0].display());
-        }
-    }
-    Ok(times.map(|mut times| *times.select_nth_unstable(START_UPS / 2).1))
 }

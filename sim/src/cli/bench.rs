@@ -1,29 +1,41 @@
 //! `cezve bench`.
 
-use super::MachineOptions;
-use anyhow::{Context, Result};
+use super::{MachineOptions, sweep};
+use anyhow::Result;
 use cezve::EngineKind;
 use cezve::bench::{
-    TIMED_CYCLES, measure_collector, measure_linking, measure_observers, measure_recording_memory, measure_speed,
-    measure_start_up, measure_verifier, measure_work, plot,
+    LONG_ARGUMENT, TIMED_CYCLES, measure_against_interpreter, measure_collector, measure_linking, measure_observers,
+    measure_recording_memory, measure_speed, measure_start_up, measure_verifier, measure_work, plot,
 };
+use cezve::observe::{check_writable, write};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Where to write the plot, as SVG
-    #[arg(long, value_name = "FILE", default_value = "cezve-bench.svg")]
-    plot: PathBuf,
+    /// Vary the cache sizes, folding and the FPU, for PROGRAM or else the benchmarks
+    #[arg(long)]
+    sweep: bool,
+    /// Where to write the plot, as SVG [default: cezve-bench.svg, or cezve-sweep.svg]
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
     #[command(flatten)]
     machine: MachineOptions,
+    #[command(flatten, next_help_heading = "With --sweep")]
+    swept: sweep::Options,
 }
 
 impl Options {
     pub fn execute(self) -> Result<u8> {
+        if self.sweep {
+            return self.swept.execute(&self.machine, self.plot);
+        }
+        self.swept.refuse_without_sweep()?;
+        let plot_path = self.plot.unwrap_or("cezve-bench.svg".into());
+        check_writable([&plot_path])?;
         let machine = self.machine.machine()?;
         // A missing Verilator shows before the long part.
         machine.engine(EngineKind::Rtl)?;
-        eprintln!("cezve: running the benchmarks, which takes a minute or two");
+        eprintln!("cezve: running the benchmarks, which takes several minutes");
         let all = measure_work(&machine)?;
         println!(
             "{:<16} {:>13} {:>11} {:>7} {:>11} {:>9} {:>6}",
@@ -34,11 +46,14 @@ impl Options {
             let model = measure_speed(&machine, work, EngineKind::Model)? / 1e6;
             let rtl = measure_speed(&machine, work, EngineKind::Rtl)? / 1e6;
             let (name, bytecodes, cpi, ratio) =
-                (work.benchmark.name, work.benchmark.bytecodes, work.cycles_per_bytecode(), model / rtl);
+                (work.benchmark.name, work.counted_bytecodes(), work.cycles_per_bytecode(), model / rtl);
             println!("{name:<16} {:>13} {bytecodes:>11} {cpi:>7.2} {model:>11.1} {rtl:>9.2} {ratio:>6.1}", work.cycles);
             ratios.push(ratio);
         }
         println!("\nCycles and bytecodes: argument 11 less argument 1, with -Xmx4m.");
+        let uncounted = all.iter().filter(|work| work.benchmark.bytecodes.is_none());
+        let uncounted: Vec<_> = uncounted.map(|work| work.benchmark.name).collect();
+        println!("Bytecodes: the program's own, but for {} the library's too.", uncounted.join(" and "));
         println!("Speeds: millions of simulated cycles a second, over the first {TIMED_CYCLES} cycles.");
         println!("\n{}", measure_linking(&machine)?);
         println!("{}\n\n{}\n", measure_verifier(&machine, &all)?, measure_collector(&machine)?);
@@ -49,11 +64,17 @@ impl Options {
             command.extend(value.iter().flat_map(|value| [Path::new(flag), value]));
         }
         command.extend(self.machine.board.iter().flat_map(|board| ["--board", board.name].map(Path::new)));
-        let [ours, java] = measure_start_up(&machine, &command)?.map(|time| time.as_secs_f64() * 1e3);
-        println!(
-            "Hello from a class file: {ours:.1} ms, against {java:.1} ms for java: {:.2} times as long.",
-            ours / java
-        );
+        println!("{}", measure_start_up(&machine, &command)?);
+        println!("The zygote: {} bytes, with {} classes.", machine.zygote_bytes(), machine.zygote_classes().len());
+
+        println!("\n{:<16} {:>9} {:>14} {:>6}", "Benchmark", "Model, s", "java -Xint, s", "Ratio");
+        let mut slowdowns = Vec::new();
+        for work in &all {
+            let [model, java] = measure_against_interpreter(&machine, &command, work)?.map(|time| time.as_secs_f64());
+            println!("{:<16} {model:>9.2} {java:>14.2} {:>6.2}", work.benchmark.name, model / java);
+            slowdowns.push(model / java);
+        }
+        println!("\nWall times of whole commands from class files, at argument {LONG_ARGUMENT} with -Xmx4m.");
 
         println!("\n{}", measure_observers(&machine, &all)?);
         for (engine, cycles) in [("model", 200_000), ("rtl", 10_000)] {
@@ -66,12 +87,13 @@ impl Options {
 
         let names: Vec<_> = all.iter().map(|work| work.benchmark.name).collect();
         let cpis = all.iter().map(|work| work.cycles_per_bytecode()).collect();
-        let svg = plot(
-            &names,
-            &[("Cycles per bytecode", cpis), ("The model's speed, as a multiple of Verilator's", ratios)],
-        )?;
-        std::fs::write(&self.plot, svg).with_context(|| format!("can't write {}", self.plot.display()))?;
-        eprintln!("cezve: wrote {}", self.plot.display());
+        let charts = [
+            ("Cycles per bytecode", cpis),
+            ("The model's speed, as a multiple of Verilator's", ratios),
+            ("The model's wall time, as a multiple of that of java -Xint", slowdowns),
+        ];
+        write(&plot_path, &plot(&names, &charts)?)?;
+        eprintln!("cezve: wrote {}", plot_path.display());
         Ok(0)
     }
 }

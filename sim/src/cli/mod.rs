@@ -9,6 +9,7 @@ mod interrupt;
 mod observe;
 mod run;
 mod simulate;
+mod sweep;
 mod synth;
 mod upload;
 mod verilog;
@@ -48,7 +49,7 @@ enum Command {
     Simulate(simulate::Options),
     /// Write the classes of cezve.io, for compiling with other tools
     Api(api::Options),
-    /// Measure cycles per bytecode, simulation speed and start-up
+    /// Measure cycles per bytecode, simulation speed and start-up, or compare configurations
     Bench(bench::Options),
     /// List a class's bytecodes, with each one's tier, cycles and folds
     Disassemble(disassemble::Options),
