@@ -77,7 +77,7 @@ final class ClassAttributes {
             }
             Format.require(at, ConstantPool.METHOD_HANDLE, false);
             for (at += 4; at < after; at += 2) {
-                if (!ConstantPool.isLoadable(Format.type.constants.tag(Bytes.u2(at)))) {
+                if (!ConstantPool.isLoadable(Format.constants.tag(Bytes.u2(at)))) {
                     throw Attributes.illegalRow(attribute);
                 }
             }

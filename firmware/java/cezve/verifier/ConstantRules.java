@@ -40,12 +40,12 @@ final class ConstantRules {
                     }
                 }
                 case ConstantPool.CLASS -> Format.requireForm(body, Format.CLASS_NAME);
-                case ConstantPool.STRING -> Format.body(Bytes.u2(body), ConstantPool.UTF8);
+                case ConstantPool.STRING -> Format.constants.body(Bytes.u2(body), ConstantPool.UTF8);
                 case ConstantPool.METHOD_TYPE -> Format.requireForm(body, Format.METHOD_TYPE);
                 case ConstantPool.NAME_AND_TYPE -> checkNameAndType(body);
                 case ConstantPool.METHOD_HANDLE -> checkHandle(body);
                 case ConstantPool.FIELD, ConstantPool.METHOD, ConstantPool.INTERFACE_METHOD -> {
-                    Format.body(Bytes.u2(body), ConstantPool.CLASS);
+                    Format.constants.body(Bytes.u2(body), ConstantPool.CLASS);
                     checkMember(body, tag);
                 }
                 case ConstantPool.DYNAMIC, ConstantPool.INVOKE_DYNAMIC -> {
@@ -59,19 +59,19 @@ final class ConstantRules {
     }
 
     private static void checkNameAndType(int body) {
-        boolean isMethod = Magic.loadByte(Format.body(Bytes.u2(body + 2), ConstantPool.UTF8) + 2) == '(';
+        boolean isMethod = Magic.loadByte(Format.constants.body(Bytes.u2(body + 2), ConstantPool.UTF8) + 2) == '(';
         Format.requireForm(body, isMethod ? Format.METHOD_NAME : Format.FIELD_NAME);
         Format.requireForm(body + 2, isMethod ? Format.METHOD_TYPE : Format.FIELD_TYPE);
     }
 
     private static void checkMember(int body, int tag) {
-        int named = Format.body(Bytes.u2(body + 2), ConstantPool.NAME_AND_TYPE);
+        int named = Format.constants.body(Bytes.u2(body + 2), ConstantPool.NAME_AND_TYPE);
         boolean isField = tag == ConstantPool.FIELD || tag == ConstantPool.DYNAMIC;
         Format.requireForm(named + 2, isField ? Format.FIELD_TYPE : Format.METHOD_TYPE);
-        int name = tag == ConstantPool.METHOD ? Format.body(Bytes.u2(named), ConstantPool.UTF8) + 2 : 0;
+        int name = tag == ConstantPool.METHOD ? Format.constants.body(Bytes.u2(named), ConstantPool.UTF8) + 2 : 0;
         if (name != 0 && Magic.loadByte(name) == '<') {
             if (Magic.loadByte(name + 1) != 'i') {
-                throw Format.error("Illegal name \"" + Format.type.constants.utf8At(named).text() + "\"");
+                throw Format.error("Illegal name \"" + Format.constants.utf8At(named).text() + "\"");
             }
             Format.requireVoid(named, false);
         }
@@ -82,10 +82,10 @@ final class ConstantRules {
         int target = Bytes.u2(body + 1);
         boolean mayBeInInterface = kind > VIRTUAL && kind < CONSTRUCTOR && Format.version >= Since.DEFAULT_METHODS;
         int tag = kind <= LAST_FOR_FIELDS ? ConstantPool.FIELD
-                : kind == INTERFACE || mayBeInInterface && Format.type.constants.tag(target) != ConstantPool.METHOD
+                : kind == INTERFACE || mayBeInInterface && Format.constants.tag(target) != ConstantPool.METHOD
                 ? ConstantPool.INTERFACE_METHOD : ConstantPool.METHOD;
-        int named = Format.body(Bytes.u2(Format.body(target, tag) + 2), ConstantPool.NAME_AND_TYPE);
-        Utf8 name = Magic.at(Format.body(Bytes.u2(named), ConstantPool.UTF8));
+        int named = Format.constants.body(Bytes.u2(Format.constants.body(target, tag) + 2), ConstantPool.NAME_AND_TYPE);
+        Utf8 name = Magic.at(Format.constants.body(Bytes.u2(named), ConstantPool.UTF8));
         if (kind == 0 || kind > INTERFACE
                 || kind > LAST_FOR_FIELDS && name.is(Magic.utf8("<init>")) != (kind == CONSTRUCTOR)) {
             throw Format.error("Bad method handle kind " + kind + " for " + name.text());

@@ -22,6 +22,7 @@ public final class Format {
     private static final int MAX_ARGUMENT_SLOTS = 255;
 
     static Klass type;
+    static ConstantPool constants;
     static int version;
     static int[] entries;
     /** For each text, what it is known to be. */
@@ -33,7 +34,8 @@ public final class Format {
         Scratch.resetAll();
         type = checked;
         version = checked.version();
-        entries = checked.constants.entries;
+        constants = checked.constants;
+        entries = constants.entries;
         known = Scratch.ofClass.ints(entries.length);
         Attributes.begin(checked);
         Modifiers.checkClass(checked.flags);
@@ -54,20 +56,11 @@ public final class Format {
         return new ClassFormatError(reason + " in class file " + type.name.text());
     }
 
-    /** The address of what follows a constant's tag. */
-    static int body(int index, int tag) {
-        int entry = index < entries.length ? entries[index] : 0;
-        if (entry == 0 || Magic.loadByte(entry) != tag) {
-            throw error("Invalid constant pool index " + index);
-        }
-        return entry + 1;
-    }
-
     /** Requires that the index at an address is a constant's with a tag, or 0 if it may be. */
     static void require(int address, int tag, boolean mayBeAbsent) {
         int index = Bytes.u2(address);
         if (index != 0 || !mayBeAbsent) {
-            body(index, tag);
+            constants.body(index, tag);
         }
     }
 
@@ -77,7 +70,7 @@ public final class Format {
         if (index < known.length && (known[index] & form) != 0) {
             return known[index];
         }
-        Utf8 text = Magic.at(body(index, ConstantPool.UTF8));
+        Utf8 text = Magic.at(constants.body(index, ConstantPool.UTF8));
         int start = Magic.pointerTo(text) + 2;
         int end = start + text.length();
         int slots = form == METHOD_TYPE ? Grammar.parameterSlots(start, end) : 0;
@@ -93,7 +86,7 @@ public final class Format {
 
     /** The name of the class, which is no array, whose index is at an address. */
     static Utf8 plainClassAt(int address) {
-        Utf8 name = type.constants.utf8At(body(Bytes.u2(address), ConstantPool.CLASS));
+        Utf8 name = constants.className(Bytes.u2(address));
         if (name.at(0) == '[') {
             throw error("Unexpected array type " + name.text());
         }
@@ -121,7 +114,6 @@ public final class Format {
 
     /** Returns the member's name. */
     private static Utf8 requireNew(int member, int seen) {
-        ConstantPool constants = type.constants;
         Utf8 name = constants.utf8At(member + 2);
         for (int entry = Seen.add(seen, name.hash(), member); (entry = Seen.earlier(entry)) != 0; ) {
             Utf8 descriptor = constants.utf8At(member + 4);
@@ -157,7 +149,7 @@ public final class Format {
 
     /** For the indices of an initialiser's name and descriptor at an address. */
     static void requireVoid(int address, boolean takesNothing) {
-        Utf8 descriptor = type.constants.utf8At(address + 2);
+        Utf8 descriptor = constants.utf8At(address + 2);
         if (descriptor.at(descriptor.length() - 1) != 'V' || takesNothing && descriptor.at(1) != ')') {
             throw error("Illegal descriptor \"" + descriptor.text() + "\" for an initializer");
         }

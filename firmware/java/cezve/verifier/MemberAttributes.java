@@ -26,7 +26,7 @@ final class MemberAttributes {
             seen |= kind;
             if (kind == Attributes.CONSTANT_VALUE) {
                 Attributes.requireLength(at, 2);
-                Format.require(at + 6, tagOfValue(Format.type.constants.utf8At(field + 4)), false);
+                Format.require(at + 6, tagOfValue(Format.constants.utf8At(field + 4)), false);
             }
         }
     }
@@ -55,7 +55,7 @@ final class MemberAttributes {
         }
         if ((seen & Attributes.CODE) != 0 == ((flags & (Access.NATIVE | Access.ABSTRACT)) != 0)) {
             throw Format.error(((seen & Attributes.CODE) != 0 ? "Unexpected" : "Absent") + " Code attribute for "
-                    + Format.type.constants.utf8At(method + 2).text());
+                    + Format.constants.utf8At(method + 2).text());
         }
     }
 
@@ -117,7 +117,7 @@ final class MemberAttributes {
         int end = Attributes.requireRows(attribute, VARIABLE_BYTES);
         for (int row = attribute + 8; row < end; row += VARIABLE_BYTES) {
             Format.requireForm(row + 4, Format.FIELD_NAME);
-            int letter = Magic.loadByte(Format.body(Bytes.u2(row + 6), ConstantPool.UTF8) + 2);
+            int letter = Magic.loadByte(Format.constants.body(Bytes.u2(row + 6), ConstantPool.UTF8) + 2);
             int slots = 1;
             if (kind == Attributes.VARIABLES) {
                 Format.requireForm(row + 6, Format.FIELD_TYPE);
