@@ -55,6 +55,20 @@ public final class Mailbox {
         for (; route != Device.VIA_MAILBOX && address < end; address += 4) {
             Magic.storeInt(address, Board.receive());
         }
+        for (; address < end && (address & Layout.LINE_BYTES - 1) != 0; address += 4) {
+            Magic.storeInt(address, Magic.loadInt(Protocol.DATA));
+        }
+        // Clearing a line spares reading it from memory.
+        for (int data = Protocol.DATA, linesEnd = end & -Layout.LINE_BYTES; address < linesEnd; ) {
+            Magic.clearLine(address);
+            do {
+                Magic.storeInt(address, Magic.loadInt(data));
+                Magic.storeInt(address + 4, Magic.loadInt(data));
+                Magic.storeInt(address + 8, Magic.loadInt(data));
+                Magic.storeInt(address + 12, Magic.loadInt(data));
+                address += 16;
+            } while ((address & Layout.LINE_BYTES - 1) != 0);
+        }
         for (; address < end; address += 4) {
             Magic.storeInt(address, Magic.loadInt(Protocol.DATA));
         }
