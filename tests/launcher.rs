@@ -76,9 +76,9 @@ fn sizes_and_assertions_take_effect() {
         let (depth, rest) = out.split_once(' ').unwrap();
         (depth.parse::<u32>().unwrap() / 1000, rest.to_string())
     };
-    assert_eq!(report(""), (43, "25 false".into()));
+    assert_eq!(report(""), (43, "26 false".into()));
     assert_eq!(report("-Xss64k -Xmx4m -ea"), (2, "4 true".into()));
-    assert_eq!(report("-Xss128K -Xmx1g").1, "26 false");
+    assert_eq!(report("-Xss128K -Xmx1g").1, "27 false");
 }
 
 #[test]

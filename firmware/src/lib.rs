@@ -12,6 +12,7 @@ mod quicken;
 mod replacements;
 mod rom;
 mod sources;
+mod strip;
 
 pub use classes::API;
 pub use library::Library;

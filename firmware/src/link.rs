@@ -5,6 +5,7 @@ use crate::classes::{Class, in_library};
 use crate::image::Image;
 use crate::quicken::Quickener;
 use crate::replacements;
+use crate::strip::{cells_needed, strip};
 use anyhow::{Context, Result, ensure};
 use cezve_classfile::descriptor::Kind;
 use cezve_classfile::jdk::Jdk;
@@ -97,7 +98,8 @@ impl Linker {
     /// Quickens a class's code, and returns the record by which the chip adopts it.
     fn link_class(&mut self, name: &str, allocators: &BTreeMap<String, u32>) -> Result<u32> {
         let class = &self.classes[name];
-        let constants = self.image.append(&vec![0; 4 * class.file.constants.len()]);
+        let file = strip(&class.file)?;
+        let constants = self.image.append(&vec![0; 4 * cells_needed(&file)]);
         let mut quickener = Quickener {
             image: &mut self.image,
             classes: &self.classes,
@@ -111,7 +113,7 @@ impl Linker {
             quickener.quicken(method).with_context(|| format!("the firmware's {name}.{}", method.name))?;
         }
         let unresolved = quickener.unresolved;
-        let bytes = class.file.to_bytes();
+        let bytes = file.to_bytes();
         let entries: Vec<_> = class.methods.iter().map(|method| method.entry).collect();
         let fields = [
             ("file", self.image.append(&bytes)),

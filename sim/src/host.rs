@@ -75,6 +75,8 @@ pub struct Mailbox<'a> {
     pub phases: PhaseLog,
     /// The names that the chip asked for, found or not.
     pub requested_classes: Vec<Vec<u8>>,
+    /// The zygote has these abridged. One that is asked for again is completed, and not loaded.
+    zygote_classes: &'a [String],
     pub classes_found: u64,
     pub class_bytes: u64,
     /// Each `CALL` and its reply, if they are wanted.
@@ -95,6 +97,7 @@ impl<'a> Mailbox<'a> {
             unanswered: None,
             phases: PhaseLog::default(),
             requested_classes: Vec::new(),
+            zygote_classes: &[],
             classes_found: 0,
             class_bytes: 0,
             calls: None,
@@ -105,7 +108,10 @@ impl<'a> Mailbox<'a> {
     pub fn of(machine: &'a Machine, program: &'a Program, console: Console) -> Result<Self> {
         let mut services = Services::new(&machine.jdk, &machine.library, program, console)?;
         machine.zygote_classes.iter().try_for_each(|class| services.announce(class, |_| Ok("zygote".into())))?;
-        Ok(Mailbox::new(services, program, machine.config.clock_mhz))
+        Ok(Mailbox {
+            zygote_classes: &machine.zygote_classes,
+            ..Mailbox::new(services, program, machine.config.clock_mhz)
+        })
     }
 
     /// Replies to the `CALL` that was left unanswered.
@@ -119,8 +125,11 @@ impl<'a> Mailbox<'a> {
     }
 
     fn find_class(&mut self, name: Vec<u8>) -> Result<Vec<u32>> {
+        self.requested_classes.push(name.clone());
+        if let Some(known) = self.zygote_classes.iter().find(|known| known.as_bytes() == name) {
+            return Ok(class_reply(self.services.store.find(known)?.as_ref()));
+        }
         let class = decode_name(&name).map(|name| self.services.find_class(&name)).transpose()?.flatten();
-        self.requested_classes.push(name);
         self.classes_found += u64::from(class.is_some());
         self.class_bytes += class.as_ref().map_or(0, |class| class.bytes.len() as u64);
         Ok(class_reply(class.as_ref()))

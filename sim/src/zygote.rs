@@ -5,13 +5,14 @@ use crate::console::{Captured, Console};
 use crate::host::{Mailbox, Stop};
 use crate::program::Program;
 use crate::services::Services;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use cezve_classfile::jdk::Jdk;
 use cezve_cpu::config::Config;
 use cezve_cpu::engine::{Engine, Segment};
-use cezve_cpu::layout::{BOOT_STACK, SLOT_BYTES};
+use cezve_cpu::layout::{BOOT_STACK, LINE_BYTES, POOL, POOL_WORDS, SLOT_BYTES};
 use cezve_cpu::model::Model;
 use cezve_firmware::{LINKER_FINGERPRINT, Library, Sources, Symbols};
+use std::ops::Range;
 
 /// Many times what booting takes, so that a broken firmware is an error and not a hang.
 const MAX_BOOT_CYCLES: u64 = 2_000_000_000;
@@ -57,7 +58,7 @@ impl<'a> Firmware<'a> {
         Ok(Library { classes: names.into_iter().zip(parts).collect(), substitutes })
     }
 
-    /// The memory below what is free and the memory above it, up to the boot stack; the symbols and the classes.
+    /// The addresses of the segments, the symbols and the classes; then each segment's bytes.
     fn boot(&self, config: &Config) -> Result<Vec<u8>> {
         let (jdk, library) = (self.jdk, self.library()?);
         let (image, symbols) = cezve_firmware::link(&self.class_files()?, &library, jdk, config)?;
@@ -69,14 +70,13 @@ impl<'a> Firmware<'a> {
         let memory = model.memory();
         match mailbox.stop {
             Some(Stop::Snapshot(free)) => {
-                let stack = memory[BOOT_STACK as usize..]
-                    .first_chunk()
-                    .map_or(0, |word| u32::from_le_bytes(*word) * SLOT_BYTES);
-                let parts = memory.get(..free.start as usize).zip(memory.get(free.end as usize..stack as usize));
-                let Some((low, high)) = parts else { bail!("the firmware's snapshot is outside memory") };
-                let classes: Vec<_> =
-                    mailbox.requested_classes.iter().map(|name| String::from_utf8_lossy(name)).collect();
-                Ok(pack([low, &free.end.to_le_bytes(), high, &serde_json::to_vec(&(symbols, classes))?]))
+                let ranges = ranges_in_use(memory, free, &symbols)?;
+                let classes = mailbox.requested_classes.iter().map(|name| String::from_utf8_lossy(name));
+                let addresses = ranges.each_ref().map(|range| range.start);
+                let index = serde_json::to_vec(&(addresses, symbols, Vec::from_iter(classes)))?;
+                let segments = ranges.map(|range| memory.get(range.start as usize..range.end as usize));
+                let parts: Option<Vec<_>> = [Some(&index[..])].into_iter().chain(segments).collect();
+                Ok(pack(parts.context("the firmware's snapshot is outside memory")?))
             }
             Some(Stop::Failure(error)) => Err(error),
             Some(Stop::Exit(_)) => bail!("the firmware doesn't boot on {}:\n{}", jdk.build, errors.text().trim_end()),
@@ -90,15 +90,18 @@ impl<'a> Firmware<'a> {
         let Config { instruction_cache_bytes, data_cache_bytes, folding, .. } = Config::default();
         let config = Config { instruction_cache_bytes, data_cache_bytes, folding, ..config.clone() };
         let image = self.derived("zygote", &format!("{config:?}"))?.get_or_make(progress, || self.boot(&config))?;
-        let Ok([low, address, high, names]) = <[Vec<u8>; 4]>::try_from(unpack(&image)) else {
-            unreachable!("as `boot` packed it")
-        };
-        let address = u32::from_le_bytes(address[..].try_into()?);
-        let (symbols, classes) = serde_json::from_slice(&names)?;
-        Ok(Zygote {
-            memory: vec![Segment { address: 0, bytes: low }, Segment { address, bytes: high }],
-            symbols,
-            classes,
-        })
+        let mut parts = unpack(&image).into_iter();
+        let (addresses, symbols, classes): (Vec<u32>, _, _) =
+            serde_json::from_slice(&parts.next().unwrap_or_default())?;
+        let memory = addresses.into_iter().zip(parts).map(|(address, bytes)| Segment { address, bytes }).collect();
+        Ok(Zygote { memory, symbols, classes })
     }
+}
+
+/// All memory up to the boot stack, less the pool's unused words and what is `free`, in whole lines.
+fn ranges_in_use(memory: &[u8], free: Range<u32>, symbols: &Symbols) -> Result<[Range<u32>; 3]> {
+    let word = |address: u32| memory[address as usize..].first_chunk().map_or(0, |word| u32::from_le_bytes(*word));
+    let pool_used = word(*symbols.get("Pool.used").context("the firmware has no Pool.used")?);
+    let ranges = [0..POOL + 4 * pool_used, POOL + 4 * POOL_WORDS..free.start, free.end..word(BOOT_STACK) * SLOT_BYTES];
+    Ok(ranges.map(|range| range.start..range.end.next_multiple_of(LINE_BYTES)))
 }

@@ -188,20 +188,18 @@ impl FlashImage {
             let unknown = format!("--include {given}: neither the JDK nor the class path has this class");
             ensure!(mailbox.services.store.find(name)?.is_some(), UsageError(unknown));
         }
-        store.seen.extend(machine.zygote_classes.iter().map(|name| encoded(name)));
         let own = program.classes.keys().chain(&included).map(|name| encoded(name));
         let requested = [mailbox.requested_classes.clone(), classes_for_endings(machine)?].concat();
-        // The zygote may have asked for a class in vain, and the program asks again.
-        store.seen.retain(|name| !requested.contains(name));
         let mut required: Vec<_> = requested.into_iter().chain(own).collect();
         required.retain(|name| store.seen.insert(name.clone()));
         store.add_classes(mailbox, &required, usize::MAX)?;
-        // The firmware loads these by name, as when an exception is not caught.
-        let support = machine.library.classes.keys().map(|name| encoded(name));
-        store.wanted[1].splice(0..0, support.filter(|name| store.seen.insert(name.clone())));
-        for name in &machine.zygote_classes {
-            mailbox.services.store.find(name)?.iter().for_each(|class| store.want_what_it_refers_to(class));
-        }
+        // The firmware asks for these by name: to complete the zygote's, or as when an exception is not caught.
+        let support = machine.library.classes.keys().filter(|name| !machine.zygote_classes.contains(name));
+        let by_name = machine.zygote_classes.iter().chain(support).map(|name| encoded(name));
+        let by_name: Vec<_> = by_name.filter(|name| !required.contains(name)).collect();
+        store.wanted[1].retain(|name| !by_name.contains(name));
+        store.seen.extend(by_name.clone());
+        store.wanted[1].splice(0..0, by_name);
 
         let mut words = vec![0; PAYLOAD_WORDS];
         words.extend(pieces::image(&machine.zygote));

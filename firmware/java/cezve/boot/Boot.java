@@ -1,5 +1,6 @@
 package cezve.boot;
 
+import cezve.classes.Abridgements;
 import cezve.classes.Hubs;
 import cezve.classes.Loader;
 import cezve.classes.Types;
@@ -18,6 +19,7 @@ import cezve.memory.Metaspace;
 import cezve.memory.Pool;
 import cezve.memory.Roots;
 import cezve.memory.Spaces;
+import cezve.memory.Staging;
 import cezve.natives.Clock;
 import cezve.runtime.Strings;
 import cezve.threads.Monitors;
@@ -55,6 +57,7 @@ final class Boot {
     private static void buildZygote(BootRecord record) {
         Metaspace.setUp(record.bootStack);
         Spaces.setUp();
+        Staging.open();
         Pool.setUp(record.poolUsed);
         Roots.setUp(record.roots);
         Collector.setUp(record.stackCacheSlots);
@@ -78,6 +81,11 @@ final class Boot {
             linked.resolveRest();
         }
         Startup.warmUp();
+        Abridgements.abridgeAll();
+        for (LinkedClass linked : record.classes) {
+            Abridgements.unstageConstants(linked.type, false);
+        }
+        Staging.close();
         Collector.collectAll();
         isZygote = true;
         Mailbox.send(Protocol.SNAPSHOT);

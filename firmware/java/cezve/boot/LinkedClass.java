@@ -18,14 +18,13 @@ final class LinkedClass extends Metadata {
     int[] entries;
     /** The sites that refer to the JDK. */
     int[] unresolved;
-    private Klass type;
+    Klass type;
 
     private LinkedClass() {}
 
     /** Gives it the records that resolution and unwinding need. It gets no name that a program could use. */
     void adopt() {
-        type = ClassParser.parse(null, file, length, constants);
-        type.isTrusted = true;
+        type = ClassParser.parse(null, file, length, constants, true);
         for (int index = 0; index < entries.length; index++) {
             if (entries[index] != 0) {
                 Method method = type.method(index);

@@ -4,6 +4,8 @@ import cezve.machine.Magic;
 import cezve.machine.Versions;
 import cezve.memory.Bytes;
 import cezve.memory.Metaspace;
+import cezve.memory.Staging;
+import cezve.verifier.Format;
 
 /** Indexes a class file in memory. Members' contents are read when they are used. */
 public final class ClassParser {
@@ -21,8 +23,9 @@ public final class ClassParser {
      * Parses the file that was found under a name, which is null for the firmware's.
      *
      * @param resolved the words for resolved constants, or 0 to allocate them
+     * @param isTrusted whether its format goes unchecked
      */
-    public static Klass parse(Utf8 name, int file, int length, int resolved) {
+    public static Klass parse(Utf8 name, int file, int length, int resolved, boolean isTrusted) {
         next = file;
         end = file + length;
         expected = name;
@@ -31,14 +34,11 @@ public final class ClassParser {
         type.name = name;
         type.file = file;
         type.fileLength = length;
-        int[] entries = indexConstants();
+        int[] entries = indexConstants(name == null || Staging.holds(file));
         int words = resolved != 0 ? resolved : Metaspace.allocate(4 * entries.length + 4);
         type.constants = new ConstantPool(entries, words);
         Magic.storeReference(type.constants.resolved, type);
-        type.flags = u2();
-        type.name = type.constants.className(u2());
-        type.hierarchy = take(2);
-        take(2 * u2());
+        indexHierarchy(type);
         type.fields = Metaspace.array(u2());
         for (int index = 0; index < type.fields.length; index++) {
             type.fields[index] = new Field(type, member());
@@ -49,7 +49,38 @@ public final class ClassParser {
         if (next != end) {
             throw new ClassFormatError("Extra bytes at the end of class file " + type.name.text());
         }
+        type.isTrusted = isTrusted;
+        if (!isTrusted) {
+            Format.check(type);
+        }
         return type;
+    }
+
+    /** Gives a class another file, whose constants and members have the same indices. */
+    static void moveTo(Klass type, int file, int length) {
+        next = file;
+        end = file + length;
+        expected = type.name;
+        checkHeader(type.name);
+        type.constants.entries = indexConstants(Staging.isOpen());
+        type.constants.lacksEntries = false;
+        type.file = file;
+        type.fileLength = length;
+        indexHierarchy(type);
+        for (int index = 0, count = u2(); index < count; index++) {
+            type.fields[index].readNames(member());
+        }
+        for (int index = 0, count = u2(); index < count; index++) {
+            type.methodAddresses[index] = member();
+        }
+        type.attributes = next;
+    }
+
+    private static void indexHierarchy(Klass type) {
+        type.flags = u2();
+        type.name = type.constants.className(u2());
+        type.hierarchy = take(2);
+        take(2 * u2());
     }
 
     private static int take(int bytes) {
@@ -88,8 +119,8 @@ public final class ClassParser {
         }
     }
 
-    private static int[] indexConstants() {
-        int[] entries = Metaspace.array(u2());
+    private static int[] indexConstants(boolean isStaged) {
+        int[] entries = isStaged ? Staging.ints(u2()) : Metaspace.array(u2());
         int at = next;
         for (int index = 1; index < entries.length; index++) {
             if (at + 3 > end) {
@@ -97,21 +128,26 @@ public final class ClassParser {
             }
             entries[index] = at;
             int tag = Magic.loadByte(at);
+            // The commonest are spared the call.
             if (tag == ConstantPool.UTF8) {
                 at += 3 + Bytes.u2(at + 1);
-            } else if (tag == ConstantPool.LONG || tag == ConstantPool.DOUBLE) {
-                at += 9;
-                index++;
+            } else if (tag >= ConstantPool.FIELD && tag <= ConstantPool.NAME_AND_TYPE) {
+                at += 5;
             } else {
-                at += constantSize(tag);
+                at += constantLength(at);
+                index += tag == ConstantPool.LONG || tag == ConstantPool.DOUBLE ? 1 : 0;
             }
         }
         take(at - next);
         return entries;
     }
 
-    private static int constantSize(int tag) {
+    /** With its tag, which is at an address. */
+    static int constantLength(int entry) {
+        int tag = Magic.loadByte(entry);
         return switch (tag) {
+            case ConstantPool.UTF8 -> 3 + Bytes.u2(entry + 1);
+            case ConstantPool.LONG, ConstantPool.DOUBLE -> 9;
             case ConstantPool.CLASS, ConstantPool.STRING, ConstantPool.METHOD_TYPE, ConstantPool.MODULE,
                     ConstantPool.PACKAGE -> 3;
             case ConstantPool.METHOD_HANDLE -> 4;
@@ -143,8 +179,12 @@ public final class ClassParser {
     }
 
     private static void skipAttributes() {
-        for (int left = u2(); left > 0; left--) {
-            take(Bytes.s4(take(6) + 2));
+        for (int left = Bytes.u2(take(2)); left > 0; left--) {
+            int length = Bytes.u2(next + 2) << 16 | Bytes.u2(next + 4);
+            if (length < 0 || length > end - next - 6) {
+                throw truncated();
+            }
+            next += 6 + length;
         }
     }
 }

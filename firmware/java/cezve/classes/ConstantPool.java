@@ -4,6 +4,7 @@ import cezve.machine.Magic;
 import cezve.machine.Metadata;
 import cezve.machine.NoAllocation;
 import cezve.memory.Bytes;
+import cezve.memory.Metaspace;
 
 /** A class's constants, read where the class file has them, and a word for what each resolves to. */
 public final class ConstantPool extends Metadata {
@@ -25,10 +26,15 @@ public final class ConstantPool extends Metadata {
     public static final int MODULE = 19;
     public static final int PACKAGE = 20;
 
+    /** Observers find the class file by its first constant. */
+    private static final int LEAST_ENTRIES = 2;
+
     /** The address of each constant's tag; 0 for the unusable ones. */
-    public final int[] entries;
+    public int[] entries;
     /** The words that {@code ldc} reads. Word 0 is the class, by which a frame is known. */
     public final int resolved;
+    /** The zygote left {@link #entries} out, and they have not been needed since. */
+    boolean lacksEntries;
 
     ConstantPool(int[] entries, int resolved) {
         this.entries = entries;
@@ -44,13 +50,32 @@ public final class ConstantPool extends Metadata {
         return tag >= INTEGER && tag <= STRING || tag >= METHOD_HANDLE && tag <= DYNAMIC;
     }
 
+    /** Copies the entries into the zygote, or else leaves them to be found again when they are needed. */
+    void unstage(boolean keepsEntries) {
+        int[] staged = entries;
+        entries = Metaspace.array(keepsEntries ? staged.length : LEAST_ENTRIES);
+        for (int index = 0; index < entries.length; index++) {
+            entries[index] = staged[index];
+        }
+        lacksEntries = !keepsEntries;
+    }
+
+    /** For an index beyond the entries. */
+    private int entryIfLacking(int index) {
+        if (lacksEntries) {
+            Abridgements.index(owner());
+        }
+        return index < entries.length ? entries[index] : 0;
+    }
+
     public int tag(int index) {
-        return index < entries.length && entries[index] != 0 ? Magic.loadByte(entries[index]) : 0;
+        int entry = index < entries.length ? entries[index] : entryIfLacking(index);
+        return entry != 0 ? Magic.loadByte(entry) : 0;
     }
 
     /** The address of what follows a constant's tag. */
     public int body(int index, int tag) {
-        int entry = index < entries.length ? entries[index] : 0;
+        int entry = index < entries.length ? entries[index] : entryIfLacking(index);
         if (entry == 0 || Magic.loadByte(entry) != tag) {
             throw invalid(index);
         }

@@ -10,22 +10,26 @@ import cezve.memory.Pool;
 public final class Field extends Metadata {
     public final Klass owner;
     public final int flags;
-    public final Utf8 name;
-    public final Utf8 descriptor;
+    public Utf8 name;
+    public Utf8 descriptor;
     /** The descriptor's first letter, with {@code L} for arrays too. */
     public final int type;
     /** In the class file. */
-    public final int address;
+    public int address;
     /** An instance field's offset, or a static's pool index once it has one. */
     int place;
 
     Field(Klass owner, int address) {
         this.owner = owner;
         flags = Bytes.u2(address);
-        name = owner.constants.utf8At(address + 2);
-        descriptor = owner.constants.utf8At(address + 4);
+        readNames(address);
         type = descriptor.at(0) == '[' ? 'L' : descriptor.at(0);
-        this.address = address;
+    }
+
+    void readNames(int member) {
+        address = member;
+        name = owner.constants.utf8At(member + 2);
+        descriptor = owner.constants.utf8At(member + 4);
     }
 
     public boolean isStatic() {

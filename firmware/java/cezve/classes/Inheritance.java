@@ -28,7 +28,7 @@ final class Inheritance {
                 listFinalMethods(ancestor);
             }
             for (int index : ancestor.finalMethods) {
-                if (type.mayDeclare(ancestor.methodFingerprints[index])) {
+                if (type.methodBefore(type.methodCount(), ancestor.methodFingerprints[index]) >= 0) {
                     checkOverriding(type, ancestor.method(index));
                 }
             }

@@ -37,6 +37,8 @@ public final class Klass extends Metadata {
     /** The JDK's, the firmware's or generated: nothing that it does is checked. */
     public boolean isTrusted;
     public boolean needsVerifying;
+    /** Its file lacks what the zygote had no use for: see {@link Abridgements}. */
+    boolean isAbridged;
     /** The verifier could not see that each of its calls of a superclass's method is on {@code this}. */
     public boolean mayCallSpecialOnNull;
     /** Null until needed. */
@@ -153,9 +155,16 @@ public final class Klass extends Metadata {
     /** The method with an index in the class file. */
     public Method method(int index) {
         if (methods[index] == null) {
-            methods[index] = new Method(this, index, methodAddresses[index]);
+            restoreIfLeftOut(index);
+            methods[index] = new Method(this, index);
         }
         return methods[index];
+    }
+
+    private void restoreIfLeftOut(int index) {
+        if (isAbridged && Bytes.u2(methodAddresses[index] + 2) == 0) {
+            Abridgements.complete(this);
+        }
     }
 
     public boolean declaresDefaultMethod() {
@@ -171,22 +180,21 @@ public final class Klass extends Metadata {
         return name.fingerprint() * 127 + descriptor.length();
     }
 
-    boolean mayDeclare(int fingerprint) {
-        for (int own : methodFingerprints) {
-            if (own == fingerprint) {
-                return true;
-            }
-        }
-        return false;
+    /** The index of the last method with a fingerprint that comes before an index, or -1. */
+    int methodBefore(int index, int fingerprint) {
+        int[] fingerprints = methodFingerprints;
+        do {
+            index--;
+        } while (index >= 0 && fingerprints[index] != fingerprint);
+        return index;
     }
 
     public Method declaredMethod(Utf8 name, Utf8 descriptor) {
         int wanted = fingerprint(name, descriptor);
-        int[] fingerprints = methodFingerprints;
-        for (int index = methodCount() - 1; index >= 0; index--) {
-            if (fingerprints[index] == wanted
-                    && constants.utf8At(methodAddresses[index] + 2).is(name)
-                    && constants.utf8At(methodAddresses[index] + 4).is(descriptor)) {
+        for (int index = methodCount(); (index = methodBefore(index, wanted)) >= 0; ) {
+            restoreIfLeftOut(index);
+            int address = methodAddresses[index];
+            if (constants.utf8At(address + 2).is(name) && constants.utf8At(address + 4).is(descriptor)) {
                 return method(index);
             }
         }

@@ -6,14 +6,14 @@ import cezve.machine.Mailbox;
 import cezve.machine.Phase;
 import cezve.machine.Protocol;
 import cezve.memory.Metaspace;
+import cezve.memory.Staging;
 import cezve.threads.Stack;
-import cezve.verifier.Format;
 
 /** The classes of the JDK and of the class path. They come from the class store, and share one namespace. */
 public final class Loader {
     private static final int BUCKETS = 1024;
 
-    private static Klass[] table;
+    static Klass[] table;
     private static ReplacedClass[] replaced;
     /** How many classes wait for their supertypes. */
     private static int nesting;
@@ -101,22 +101,24 @@ public final class Loader {
         }
     }
 
-    private static Klass fetch(Utf8 name, boolean onlyInJdk) {
+    /** Asks the class store, and returns where the class is from. Its module's name and its file follow. */
+    static int request(Utf8 name) {
         Mailbox.send(Protocol.FIND_CLASS);
         Mailbox.sendText(name.start(), name.length());
-        int origin = Mailbox.receive();
+        return Mailbox.receive();
+    }
+
+    private static Klass fetch(Utf8 name, boolean onlyInJdk) {
+        int origin = request(name);
         if (origin == Protocol.FROM_NOWHERE || onlyInJdk && origin != Protocol.FROM_JDK) {
             return null;
         }
         Utf8 module = receiveName();
         int length = Mailbox.receive();
-        int file = Metaspace.take(length);
+        int file = Staging.isOpen() ? Staging.take(length) : Metaspace.take(length);
         Mailbox.receiveWords(file, length);
-        Klass type = ClassParser.parse(name, file, length, 0);
-        if (origin != Protocol.FROM_JDK) {
-            Format.check(type);
-        } else {
-            type.isTrusted = true;
+        Klass type = ClassParser.parse(name, file, length, 0, origin == Protocol.FROM_JDK);
+        if (type.isTrusted) {
             type.module = module;
             type.isSupport = name.startsWith(Magic.utf8("cezve/library/"));
             for (ReplacedClass candidate : replaced) {

@@ -12,16 +12,15 @@ public final class Method extends Metadata {
     /** Its position in the class file. */
     public final int index;
     public final int flags;
-    public final Utf8 name;
-    public final Utf8 descriptor;
-    private final int attributes;
+    public Utf8 name;
+    public Utf8 descriptor;
 
     /** What callers jump to: its code, a wrapper or a replacement. It is 0 until the method is linked. */
     public int entry;
     /** Where its own bytecodes are. */
     public int code;
     public int codeLength;
-    /** The address of its exception table's length. */
+    /** The address of its exception table's length. It is 0 for an initialiser that ran in the zygote. */
     public int handlers;
     public Method nextLinked;
     /** The entry of the method through which reflection calls it, or 0. */
@@ -32,13 +31,11 @@ public final class Method extends Metadata {
     public int forwarderCell;
     public Selector selectors;
 
-    Method(Klass owner, int index, int address) {
+    Method(Klass owner, int index) {
         this.owner = owner;
         this.index = index;
-        name = owner.constants.utf8At(address + 2);
-        flags = flagsThatCount(name, Bytes.u2(address));
-        descriptor = owner.constants.utf8At(address + 4);
-        attributes = address + 6;
+        readNames();
+        flags = flagsThatCount(name, Bytes.u2(owner.methodAddresses[index]));
     }
 
     /** A generated method. */
@@ -48,7 +45,12 @@ public final class Method extends Metadata {
         this.descriptor = descriptor;
         index = -1;
         flags = Access.STATIC;
-        attributes = 0;
+    }
+
+    void readNames() {
+        int address = owner.methodAddresses[index];
+        name = owner.constants.utf8At(address + 2);
+        descriptor = owner.constants.utf8At(address + 4);
     }
 
     /** A class's initialiser is static, and nothing else, whatever its flags. */
@@ -67,7 +69,15 @@ public final class Method extends Metadata {
 
     /** The address of its Code attribute's contents, or 0. */
     public int codeAttribute() {
-        return owner.constants.findAttribute(attributes, Magic.utf8("Code"));
+        if (Bytes.u2(owner.methodAddresses[index] + 6) == 0) {
+            Abridgements.complete(owner);
+        }
+        return findCode();
+    }
+
+    /** The same in the file that its class has now. */
+    int findCode() {
+        return owner.constants.findAttribute(owner.methodAddresses[index] + 6, Magic.utf8("Code"));
     }
 
     /** Records where its code is, so that frames can be traced to it. */

@@ -9,7 +9,6 @@ import cezve.memory.Bytes;
 import cezve.memory.Metaspace;
 import cezve.memory.Pool;
 import cezve.runtime.Strings;
-import cezve.verifier.Format;
 import cezve.verifier.Verifier;
 
 /** Classes that come as bytes from the program or the firmware. The support library has their namespaces. */
@@ -56,11 +55,7 @@ public final class UserClasses {
     private static Klass parse(Utf8 name, byte[] bytes, boolean isTrusted) {
         int file = Metaspace.take(bytes.length);
         Bytes.copyOut(bytes, file);
-        Klass type = ClassParser.parse(name, file, bytes.length, 0);
-        type.isTrusted = isTrusted;
-        if (!isTrusted) {
-            Format.check(type);
-        }
+        Klass type = ClassParser.parse(name, file, bytes.length, 0, isTrusted);
         // Its name means itself, whatever its loader would say.
         int ownName = Bytes.u2(type.constants.body(Bytes.u2(type.hierarchy - 2), ConstantPool.CLASS));
         boolean isOwnParent = Bytes.u2(type.hierarchy) != 0

@@ -1,5 +1,6 @@
 package cezve.dynamic;
 
+import cezve.classes.Abridgements;
 import cezve.classes.ConstantPool;
 import cezve.classes.Klass;
 import cezve.machine.Magic;
@@ -12,6 +13,7 @@ final class Bootstraps {
     /** The address of the row in BootstrapMethods for the body of a dynamic constant or call site. */
     static int rowOf(Klass owner, int body) {
         int number = Bytes.u2(body);
+        Abridgements.complete(owner);
         int table = owner.constants.findAttribute(owner.attributes, Magic.utf8("BootstrapMethods"));
         int row = table + 2;
         for (; number > 0; number--) {

@@ -11,7 +11,9 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.AccessibleObject;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.function.IntSupplier;
 import jdk.internal.misc.Unsafe;
 
 /** Starts {@code java.base}, in place of {@code System.initPhase1} to 3 and without the module system. */
@@ -57,8 +59,17 @@ public final class Startup {
         System.out.println(Integer.valueOf(1));
         System.out.println("text");
         System.out.println();
+        IntSupplier lambda = () -> letter;
+        System.out.println(lambda.getAsInt());
+        warmUpCopying();
         SystemProperties.setFromCommand("os.name", System.getProperty("os.name"));
         Threads.warmUp();
         new OutOfMemoryError("").printStackTrace();
+    }
+
+    /** Strings, builders and lists need a little of {@code Arrays}, which is large to fetch whole. */
+    private static void warmUpCopying() {
+        Arrays.copyOfRange(Arrays.copyOf(new byte[0], 1), 0, 0);
+        Arrays.copyOfRange(Arrays.copyOf(new Object[0], 1), 0, 0);
     }
 }

@@ -7,6 +7,8 @@ import cezve.machine.NoAllocation;
 /** Memory for class files, metadata, code and {@link Blocks}. It grows down from the top, towards the heap. */
 public final class Metaspace {
     private static final int CHUNK_BYTES = 16 << 10;
+    /** Of a chunk, when the next is begun. */
+    private static final int MOST_WASTED_BYTES = 256;
 
     /** Nothing below this is taken. */
     static int bottom;
@@ -38,14 +40,14 @@ public final class Metaspace {
 
     /** Aligned memory, with whatever it held. */
     public static int take(int bytes) {
-        if (bytes > CHUNK_BYTES / 4) {
-            return takeLines(bytes);
-        }
-        bytes = bytes + 3 & -4;
         if (bytes > end - next) {
+            if (bytes > MOST_WASTED_BYTES) {
+                return takeLines(bytes);
+            }
             next = takeLines(CHUNK_BYTES);
             end = next + CHUNK_BYTES;
         }
+        bytes = bytes + 3 & -4;
         next += bytes;
         return next - bytes;
     }
@@ -59,7 +61,15 @@ public final class Metaspace {
 
     /** An array of ints or of metadata. */
     public static <T> T array(int length) {
-        int address = allocate(Layout.ARRAY_ELEMENTS + 4 * length);
+        return arrayAt(take(arrayBytes(length)), length);
+    }
+
+    static int arrayBytes(int length) {
+        return Layout.ARRAY_ELEMENTS + 4 * length;
+    }
+
+    static <T> T arrayAt(int address, int length) {
+        Bytes.clear(address, address + arrayBytes(length));
         Magic.storeInt(address + Layout.ARRAY_LENGTH, length);
         return Magic.at(address);
     }

@@ -20,6 +20,8 @@ public final class Pool {
             throw new OutOfMemoryError("Metaspace: the static fields, called methods and classes in use need more than "
                     + Layout.POOL_WORDS + " words");
         }
+        // The zygote leaves out the words that it doesn't use, so they may hold anything.
+        Bytes.clear(address(used), address(used + words));
         used += words;
         return used - words;
     }

@@ -20,7 +20,7 @@ public final class Spaces {
     /** Kept free so that classes can still be loaded when the heap is full. */
     private static final int METASPACE_RESERVE = 256 << 10;
     /** While the zygote is built, the collector's tables must fit the metaspace's reserve. */
-    private static final int ZYGOTE_BYTES = 3 << 20;
+    private static final int ZYGOTE_BYTES = 2 << 20;
 
     static int base;
     static int oldTop;
@@ -34,6 +34,11 @@ public final class Spaces {
     public static void setUp() {
         base = oldTop = nursery = top();
         maximum = ZYGOTE_BYTES;
+    }
+
+    /** While the zygote is built, the heap and the collector's tables stay below this. */
+    static int zygoteLimit() {
+        return base + ZYGOTE_BYTES + ERROR_RESERVE + METASPACE_RESERVE;
     }
 
     /** Sets the heap's size, or with 0 lets it have all, and returns the address that it will stay below. */

@@ -1,5 +1,6 @@
 package cezve.natives;
 
+import cezve.classes.Abridgements;
 import cezve.classes.Access;
 import cezve.classes.Field;
 import cezve.classes.Klass;
@@ -33,6 +34,7 @@ final class LoaderNatives {
         if (type.constants == null) {
             return null;
         }
+        Abridgements.complete(type);
         byte[] bytes = new byte[type.fileLength];
         Raw.copy(null, type.file, bytes, Layout.ARRAY_ELEMENTS, bytes.length);
         return bytes;
