@@ -155,16 +155,16 @@ public final class Klass extends Metadata {
     /** The method with an index in the class file. */
     public Method method(int index) {
         if (methods[index] == null) {
-            restoreIfLeftOut(index);
+            if (isLeftOut(index)) {
+                Abridgements.complete(this);
+            }
             methods[index] = new Method(this, index);
         }
         return methods[index];
     }
 
-    private void restoreIfLeftOut(int index) {
-        if (isAbridged && Bytes.u2(methodAddresses[index] + 2) == 0) {
-            Abridgements.complete(this);
-        }
+    private boolean isLeftOut(int index) {
+        return isAbridged && Bytes.u2(methodAddresses[index] + 2) == 0;
     }
 
     public boolean declaresDefaultMethod() {
@@ -191,14 +191,21 @@ public final class Klass extends Metadata {
 
     public Method declaredMethod(Utf8 name, Utf8 descriptor) {
         int wanted = fingerprint(name, descriptor);
+        // Overloads often share a fingerprint, so those that an abridged file has are tried first.
+        boolean mayBeLeftOut = false;
         for (int index = methodCount(); (index = methodBefore(index, wanted)) >= 0; ) {
-            restoreIfLeftOut(index);
             int address = methodAddresses[index];
-            if (constants.utf8At(address + 2).is(name) && constants.utf8At(address + 4).is(descriptor)) {
+            if (isLeftOut(index)) {
+                mayBeLeftOut = true;
+            } else if (constants.utf8At(address + 2).is(name) && constants.utf8At(address + 4).is(descriptor)) {
                 return method(index);
             }
         }
-        return null;
+        if (!mayBeLeftOut) {
+            return null;
+        }
+        Abridgements.complete(this);
+        return declaredMethod(name, descriptor);
     }
 
     /** With a null descriptor, any field of the name. */
