@@ -20,9 +20,10 @@ fn the_engines_agree_on_generated_programs() {
 #[test]
 fn a_failure_is_shrunk_and_saved_and_its_commands_repeat_it() {
     let folder = Folder::new();
+    folder.write("c.toml", "fpu = false");
     folder.write_firmware("Conversions.java", "return longToFloat(value);", "return longToFloat(value) + 1;");
     let run = |line: &str| Outcome::of(folder.cezve_command(line).env("CEZVE_CACHE", "cache"));
-    let outcome = run("fuzz --firmware mine --cases 40");
+    let outcome = run("fuzz --config c.toml --firmware mine --cases 40");
     assert!(outcome.status == 1 && outcome.out.contains("1 failed") && outcome.err.contains(": i2f"), "{outcome:?}");
     let saved = folder.path("cezve-fuzz").read_dir().unwrap().next().unwrap().unwrap().path();
     let listing = std::fs::read_to_string(saved.join("code.txt")).unwrap();
@@ -38,8 +39,9 @@ fn a_failure_is_shrunk_and_saved_and_its_commands_repeat_it() {
 #[test]
 fn a_hang_is_that_cases_failure() {
     let folder = Folder::new();
+    folder.write("c.toml", "fpu = false");
     folder.write_firmware("Conversions.java", "return doubleToLong(floatToDouble(bits));", "while (true) {}");
-    let line = "fuzz --firmware mine --cases 400 --max-cycles 30000000 --shrink-seconds 0";
+    let line = "fuzz --config c.toml --firmware mine --cases 400 --max-cycles 30000000 --shrink-seconds 0";
     let outcome = Outcome::of(folder.cezve_command(line).env("CEZVE_CACHE", "cache"));
     assert!(
         outcome.status == 1 && outcome.err.contains("with seed") && outcome.err.contains("has not ended"),

@@ -30,7 +30,7 @@ fn check(machine: &Machine, case: Case) {
 fn named_programs_run_in_lock_step() {
     let core =
         ["IntegerArithmetic", "ControlFlow", "Dispatch", "ArraysAndStrings", "LocalsAndStack", "ClassInitialisation"];
-    let own = ["own/Reentrancy", "own/Messages", "own/Echo"].map(String::from);
+    let own = ["own/Reentrancy", "own/Messages", "own/Echo", "own/HotCalls"].map(String::from);
     let names: Vec<_> = core.iter().map(|name| format!("core/{name}")).chain(own).collect();
     names.par_iter().for_each(|name| check(&MACHINE, Case::named(name)));
 }
@@ -56,7 +56,7 @@ fn other_machines_run_in_lock_step() {
         clock_mhz: 100,
         instruction_cache_bytes: 256,
         data_cache_bytes: 128,
-        stack_cache_slots: 512,
+        fpu: false,
         folding: false,
         memory: slow,
         ..Config::default()
@@ -70,7 +70,11 @@ fn other_machines_run_in_lock_step() {
         ..Config::default()
     };
     for config in [tiny, large] {
-        check(&Machine::new(config, None).unwrap(), Case::named("own/Reentrancy"));
+        let machine = Machine::new(config, None).unwrap();
+        check(&machine, Case::named("own/Reentrancy"));
+        let mut arithmetic = Case::named("own/Arithmetic").program;
+        arithmetic.arguments.push("20".into());
+        assert_eq!(agree(&machine, &arithmetic, b"").1, Ending::Exit(0));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Every test program and benchmark gives HotSpot's answer on the model and on the reference VM, and the two agree.
 
-use crate::support::{Case, all_sources, run};
-use cezve::{Ending, EngineKind};
+use crate::support::{Case, all_sources, console, run};
+use cezve::{Config, Ending, EngineKind, Machine, Run};
 use rayon::prelude::*;
 
 /// `./dev lock-step` compares them to the end.
@@ -19,4 +19,14 @@ fn every_program_gives_hotspots_answer() {
         assert_eq!(stats.phases.values().sum::<u64>(), stats.cycles);
         assert_eq!(stats.stall_cycles.values().sum::<u64>() + stats.micro_ops, stats.cycles);
     });
+}
+
+#[test]
+fn the_firmware_computes_the_same_without_an_fpu() {
+    let (machine, case) =
+        (Machine::new(Config { fpu: false, ..Config::default() }, None).unwrap(), Case::named("own/Arithmetic"));
+    let (console, output) = console(b"");
+    let mut run = Run::new(&machine, EngineKind::Model, &case.program, console).unwrap();
+    assert_eq!((run.finish(None).unwrap(), output.text()), (Ending::Exit(0), case.output));
+    assert_eq!(run.stats().stall_cycles["fpu"], 0);
 }

@@ -114,11 +114,6 @@ impl Config {
         self.memory.megabytes << 20
     }
 
-    /// The bits of a word's address. The call cache keeps no others, and so fits three block RAMs.
-    pub fn word_address_mask(&self) -> u32 {
-        self.memory_bytes() - 4
-    }
-
     /// The stack cache spills when it holds more slots than this.
     pub fn spill_depth(&self) -> u32 {
         self.stack_cache_slots - STACK_MARGIN

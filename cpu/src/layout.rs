@@ -82,7 +82,6 @@ crate::constants! { LAYOUT:
     /// ignore hold the `NARROW_` type to which `ireturn` narrows its result.
     CODE_CONSTANTS = 8;
     NARROWING_SHIFT = 28;
-    NARROWING_MASK = 7 << NARROWING_SHIFT;
     NARROW_BOOLEAN = 1;
     NARROW_BYTE = 2;
     NARROW_CHAR = 3;

@@ -45,9 +45,8 @@ named_constants! {
     LINE_ADDRESS_SHIFT: u64 = LINE_SHIFT;
     LINE_WORDS_SHIFT: u64 = WORD_IN_LINE_BITS;
     ARRAY_LENGTH: u64 = layout::ARRAY_LENGTH;
-    NARROWING_MASK: u64 = layout::NARROWING_MASK;
     DIVIDE_PENALTY: u64 = cezve_cpu::timing::DIVIDE_PENALTY;
-    FIRST_SHORT_LOAD: u64 = cezve_cpu::opcodes::op::ILOAD_0;
+    FIRST_SHORT_LOAD_BITS: u64 = cezve_cpu::opcodes::op::ILOAD_0 % 4;
     LINK_SLOTS: u64 = layout::LINK_SLOTS;
     FIRMWARE_BIT: u64 = layout::FIRMWARE_BIT;
     BUS_ADDRESS_MASK: u64 = layout::IO_BASE | layout::ADDRESS_MASK;

@@ -115,7 +115,8 @@ fn lay_out(config: &Config) -> Contents<MicroWord> {
 }
 
 pub fn microcode(config: &Config) -> (BlockRom<Sequencing>, BlockRom<MicroOp>) {
-    let halves = lay_out(config).into_iter().map(|((sequencing, uop), label)| ((sequencing, label.clone()), (uop, label)));
+    let halves =
+        lay_out(config).into_iter().map(|((sequencing, uop), label)| ((sequencing, label.clone()), (uop, label)));
     let (sequencing, uops) = halves.unzip();
     (BlockRom::new(sequencing), BlockRom::new(uops))
 }

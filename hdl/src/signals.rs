@@ -106,12 +106,20 @@ bundles! {
         routine: Bits<9>,
         producer_length: Bits<2>,
         length: Bits<3>,
+        /// The local that its first bytecode reads, if any.
+        local: Bits<16>,
         /// The line at `pc`, or the one at `pc` + 4, is not cached: the rest is noise.
         first_absent: Bit,
         second_absent: Bit,
         /// The branch table has it, and has sent fetch to its target.
         is_known: Bit,
         predicted: Bit,
+    }
+
+    /// A fetched group's consumer, as two bytes of which one is zero. That leaves a level of logic to decode.
+    SplitOpcode {
+        near: Bits<8>,
+        far: Bits<8>,
     }
 
     /// Which group a stage's micro-op belongs to.

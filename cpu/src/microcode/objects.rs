@@ -81,14 +81,8 @@ pub const fn load_element(access: Access, scale: Scale, tag: Tag) -> Routine {
     routine(-1, &[check_bounds(-2), element.tagged(tag)])
 }
 
-pub const LOAD_ELEMENT_PAIR: Routine = routine(
-    0,
-    &[
-        find_element(-2, Scale::Eight),
-        load_word(stack(-2), stack(0), 0),
-        load_word(TOP, stack(0), 4),
-    ],
-);
+pub const LOAD_ELEMENT_PAIR: Routine =
+    routine(0, &[find_element(-2, Scale::Eight), load_word(stack(-2), stack(0), 0), load_word(TOP, stack(0), 4)]);
 
 pub const fn store_element(access: Access, scale: Scale) -> Routine {
     routine(-3, &[find_element(-3, scale), store(access, stack(0), TOP).watched()])

@@ -17,7 +17,9 @@ fn for_each_step(rule: impl Fn(&Routine, usize, &Uop) -> bool) {
 
 fn reads(step: &Uop, written: Operand) -> bool {
     let is_alias = |read: Operand| {
-        matches!(read.place, Place::Top | Place::Under) && written.place == Place::Stack && written.offset == read.offset
+        matches!(read.place, Place::Top | Place::Under)
+            && written.place == Place::Stack
+            && written.offset == read.offset
     };
     [step.a, step.b].iter().any(|&read| read == written || is_alias(read))
 }
@@ -55,7 +57,9 @@ fn registers_are_read_when_they_are_stable() {
         let reads_immediate = |step: &Uop, kind| [step.a, step.b].iter().any(|operand| operand.immediate == kind);
         let uses_index = |step: &Uop| [step.a, step.b, step.destination].iter().any(|at| at.place == Place::Indexed);
         match step.control {
-            control if control.opens_frame() => !rest.iter().skip(1).any(|later| reads_immediate(later, Immediate::Frame)),
+            control if control.opens_frame() => {
+                !rest.iter().skip(1).any(|later| reads_immediate(later, Immediate::Frame))
+            }
             Control::SetLow => !rest.iter().any(|later| reads_immediate(later, Immediate::Low)),
             Control::SetIndex => !rest.iter().take(2).any(uses_index),
             _ if step.access == Access::Publish => rest.iter().take(2).all(|next| next.control == Control::Next),

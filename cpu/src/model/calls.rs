@@ -1,7 +1,7 @@
 //! The call cache: what a call needs to know of a method, by its pool index and the receiver's hub.
 
-use crate::config::{CALL_ENTRIES, Config};
-use crate::layout::{ADDRESS_MASK, FIRMWARE_BIT, NARROWING_MASK};
+use crate::config::CALL_ENTRIES;
+use crate::layout::ADDRESS_MASK;
 
 #[derive(Clone, Copy, Default)]
 pub struct Callee {
@@ -17,7 +17,6 @@ pub struct CallCache {
     pub key: u32,
     /// What `teach` stores, but for the constants.
     pub prepared: Callee,
-    mask: u32,
 }
 
 /// A call that doesn't depend on its receiver has the hub 0.
@@ -27,9 +26,8 @@ fn locate(key: u32, hub: u32) -> (usize, u64) {
 }
 
 impl CallCache {
-    pub fn new(config: &Config) -> CallCache {
-        let mask = config.word_address_mask();
-        CallCache { entries: [(u64::MAX, Callee::default()); _], key: 0, prepared: Callee::default(), mask }
+    pub fn new() -> CallCache {
+        CallCache { entries: [(u64::MAX, Callee::default()); _], key: 0, prepared: Callee::default() }
     }
 
     #[inline(always)]
@@ -45,7 +43,6 @@ impl CallCache {
 
     pub fn teach(&mut self, hub: u32, constants: u32) {
         let (index, tag) = locate(self.key, hub);
-        let (entry, constants) = (self.prepared.entry & (self.mask | FIRMWARE_BIT), constants & (self.mask | NARROWING_MASK));
-        self.entries[index] = (tag, Callee { entry, constants, ..self.prepared });
+        self.entries[index] = (tag, Callee { constants, ..self.prepared });
     }
 }

@@ -67,7 +67,11 @@ impl State {
                 producer: group.producer,
                 fault,
                 stack_pointer: registers.sp,
-                frame: group.new_frame.filter(|_| matches!(fault, Fault::None)).map_or(self.frame, |change| change.0).word(),
+                frame: group
+                    .new_frame
+                    .filter(|_| matches!(fault, Fault::None))
+                    .map_or(self.frame, |change| change.0)
+                    .word(),
                 low: self.low,
             }));
         }
@@ -207,7 +211,12 @@ impl State {
 
     #[inline(never)]
     #[expect(clippy::identity_op, reason = "`seq!` counts from 0")]
-    fn recover<const OBSERVED: bool>(&mut self, host: &mut dyn Host, registers: &mut Registers, pending: Pending) -> Fault {
+    fn recover<const OBSERVED: bool>(
+        &mut self,
+        host: &mut dyn Host,
+        registers: &mut Registers,
+        pending: Pending,
+    ) -> Fault {
         const { assert!(Fault::ALL.len() == 16) };
         self.stall(self.observed, &mut registers.cycle, Activity::Flush, FLUSH_PENALTY - 1);
         let Registers { cycle, pc, sp, .. } = *registers;

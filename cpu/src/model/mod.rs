@@ -142,7 +142,7 @@ impl Model {
             data_cache: DataCache::new(config),
             instruction_cache: InstructionCache::new(config),
             predictor: Predictor::new(),
-            call_cache: CallCache::new(config),
+            call_cache: CallCache::new(),
             sdram: Sdram::new(config),
             counters: Counters::default(),
             mode_since: 0,

@@ -92,7 +92,9 @@ impl State {
     fn locate(&self, group: &Running, at: Operand) -> usize {
         let offset = at.offset as u32;
         self.position(match at.place {
-            Place::Stack | Place::Top | Place::Under | Place::Nowhere | Place::Immediate | Place::Callee => group.sp.wrapping_add(offset),
+            Place::Stack | Place::Top | Place::Under | Place::Nowhere | Place::Immediate | Place::Callee => {
+                group.sp.wrapping_add(offset)
+            }
             Place::Local => self.local_slot(group.local, offset),
             Place::Link => self.frame.pointer.wrapping_add(offset),
             Place::Arguments => self.first_argument().wrapping_add(offset),
@@ -248,8 +250,11 @@ impl State {
         let slot_a = self.read(group, uop.a);
         if const { matches!(S::UOP.control, Control::Call | Control::CallByHub) } {
             let key = Self::address(group, uop, 0, 0) / 4;
-            let (hub, miss) =
-                if matches!(uop.control, Control::Call) { (0, Fault::Callee) } else { (slot_a as u32, Fault::Receiver) };
+            let (hub, miss) = if matches!(uop.control, Control::Call) {
+                (0, Fault::Callee)
+            } else {
+                (slot_a as u32, Fault::Receiver)
+            };
             let Some(callee) = self.call_cache.find(key, hub) else { return Flow::Fault(miss) };
             (group.callee, group.target) = (callee, Some(callee.entry));
         }
@@ -259,7 +264,11 @@ impl State {
             return Flow::Fault(Fault::NullPointer);
         }
         let address = Self::address(group, uop, a, b);
-        let flow = if const { matches!(S::UOP.control, Control::Next) } { Flow::Next } else { self.steer(group, uop, a, b, address) };
+        let flow = if const { matches!(S::UOP.control, Control::Next) } {
+            Flow::Next
+        } else {
+            self.steer(group, uop, a, b, address)
+        };
         if matches!(flow, Flow::Fault(_)) {
             return flow;
         }
@@ -277,7 +286,8 @@ impl State {
                 group.fpu_lows = [a, b];
                 a
             }
-            _ if const { matches!(S::UOP.alu, Alu::Fpu | Alu::Div | Alu::Rem) } => match self.operate(group, uop, a, b) {
+            _ if const { matches!(S::UOP.alu, Alu::Fpu | Alu::Div | Alu::Rem) } => match self.operate(group, uop, a, b)
+            {
                 Some(low) => low,
                 None => return Flow::Fault(Fault::DivideByZero),
             },

@@ -44,7 +44,9 @@ impl Logic for Barrier {
         if self.starts.val() && self.control.val() == Control::SetNursery {
             self.nursery.d.next = self.a.val().get_bits::<LINE_BITS>(LINE_SHIFT);
         }
-        if self.flush.val().active && (self.flush.val().fault == Fault::Remember || self.flush.val().fault == Fault::Reset) {
+        if self.flush.val().active
+            && (self.flush.val().fault == Fault::Remember || self.flush.val().fault == Fault::Reset)
+        {
             self.crossed.d.next = false;
         }
     }

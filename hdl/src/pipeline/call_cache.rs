@@ -46,7 +46,6 @@ pub struct CallCache {
     pub callee: Signal<Out, Callee>,
     pub misses: Signal<Out, Bit>,
     pub key: Signal<Out, Bits<16>>,
-    mask: Parameter<32>,
     call_table: BlockRam<CallEntry>,
     found: DFF<CallTag>,
     last_key: DFF<Bits<16>>,
@@ -57,9 +56,8 @@ pub struct CallCache {
 }
 
 impl CallCache {
-    pub fn new(config: &Config) -> Self {
-        let mask = Parameter::new(config.word_address_mask());
-        CallCache { mask, call_table: BlockRam::new(CALL_ENTRIES), ..Default::default() }
+    pub fn new() -> Self {
+        CallCache { call_table: BlockRam::new(CALL_ENTRIES), ..Default::default() }
     }
 }
 
@@ -89,7 +87,7 @@ impl Logic for CallCache {
         self.callee.next.shape = self.call_table.read_data.val().shape;
         self.callee.next.constants = self.call_table.read_data.val().constants;
 
-        self.hub.next = self.a.val().get_bits::<WORD_ADDRESS_BITS>(2) & self.mask.val().get_bits::<WORD_ADDRESS_BITS>(2);
+        self.hub.next = self.a.val().get_bits::<WORD_ADDRESS_BITS>(2);
         self.wanted.next.valid = true;
         self.wanted.next.key = self.displacement.val().get_bits::<KEY_REST_BITS>(CALL_INDEX_BITS + 2);
         self.wanted.next.owner =
@@ -99,7 +97,8 @@ impl Logic for CallCache {
         }
         self.misses.next = self.found.q.val() != self.wanted.val();
         self.key.next = self.last_key.q.val();
-        if self.proceeds.val() && (self.executing.val() == Control::Call || self.executing.val() == Control::CallByHub) {
+        if self.proceeds.val() && (self.executing.val() == Control::Call || self.executing.val() == Control::CallByHub)
+        {
             self.last_key.d.next = self.displacement.val().get_bits::<16>(2);
         }
 
@@ -117,8 +116,8 @@ impl Logic for CallCache {
         self.call_table.write_data.next.owner = self.hub.val()
             | bit_cast::<WORD_ADDRESS_BITS, _>(self.last_key.q.val().get_bits::<RECEIVER_BITS>(VTABLE_INDEX_BITS));
         self.call_table.write_data.next.key = self.last_key.q.val().get_bits::<KEY_REST_BITS>(CALL_INDEX_BITS);
-        self.call_table.write_data.next.entry = self.prepared.q.val().entry & bit_cast::<PC_BITS, _>(self.mask.val() | FIRMWARE_BIT);
+        self.call_table.write_data.next.entry = self.prepared.q.val().entry;
         self.call_table.write_data.next.shape = self.prepared.q.val().shape;
-        self.call_table.write_data.next.constants = self.b.val() & (self.mask.val() | NARROWING_MASK);
+        self.call_table.write_data.next.constants = self.b.val();
     }
 }

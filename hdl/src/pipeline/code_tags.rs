@@ -7,6 +7,8 @@ use cezve_cpu::layout::LINE_BYTES;
 pub struct CodeTags {
     pub clock: Signal<In, Clock>,
     pub pc: Signal<In, Pc>,
+    /// The low bits of `pc` + 4.
+    pub ahead: Signal<In, Bits<16>>,
     pub refill: Signal<In, Maintenance>,
     /// The line at `pc`, and the one at `pc` + 4.
     pub first_absent: Signal<Out, Bit>,
@@ -43,12 +45,13 @@ impl Logic for CodeTags {
         self.new_tag.next.line = self.refill.val().line & self.tag_mask.val();
         for i in 0..2 {
             self.code_tag_bank[i].clock.next = self.clock.val();
-            self.code_tag_bank[i].read_index.next = self.line[i].val().get_bits::<14>(1);
             self.code_tag_bank[i].write.next =
                 self.refill.val().writes_tag && self.refill.val().line.get_bits::<1>(0).index() == i;
             self.code_tag_bank[i].write_index.next = self.refill.val().line.get_bits::<14>(1);
             self.code_tag_bank[i].write_data.next = self.new_tag.val();
         }
+        self.code_tag_bank[0].read_index.next = bit_cast::<14, _>(self.ahead.val().get_bits::<10>(LINE_SHIFT + 1));
+        self.code_tag_bank[1].read_index.next = self.line[1].val().get_bits::<14>(1);
         self.absent[0].next = !self.code_tag_bank[0].read_data.val().valid
             || self.code_tag_bank[0].read_data.val().line != self.line[0].val() & self.tag_mask.val();
         self.absent[1].next = !self.code_tag_bank[1].read_data.val().valid

@@ -1,5 +1,6 @@
 //! The data cache's memories: direct-mapped and write-back. The pipeline uses them, or else the bus unit.
 
+use super::late::Late;
 use crate::prelude::*;
 use cezve_cpu::layout::LINE_BYTES;
 
@@ -40,8 +41,11 @@ impl Logic for Aligner {
 pub struct DataCache {
     pub clock: Signal<In, Clock>,
     pub frozen: Signal<In, Bit>,
-    /// The addresses of the micro-ops in execute and in memory.
+    /// These three are execute's.
+    pub checks_bounds: Signal<In, Bit>,
+    pub next_length_address: Signal<In, Word>,
     pub next_address: Signal<In, Word>,
+    /// The memory stage's.
     pub address: Signal<In, Word>,
     /// Writes these lanes if `address` hits.
     pub stores: Signal<In, Bit>,
@@ -59,7 +63,8 @@ pub struct DataCache {
     pub occupant: Signal<Out, LineState>,
     tag_mask: Parameter<LINE_BITS>,
     data_lane: [BlockRam<Bits<8>>; 4],
-    data_tags: LutRam<LineState>,
+    data_tags: BlockRam<LineState>,
+    word_choice: Late<14>,
     line: Signal<Local, Line>,
     refilled_word: Signal<Local, Bits<WORD_ADDRESS_BITS>>,
     read_word: Signal<Local, Bits<WORD_ADDRESS_BITS>>,
@@ -74,7 +79,7 @@ impl DataCache {
         DataCache {
             tag_mask: Parameter::new((1 << LINE_BITS) - bytes / LINE_BYTES),
             data_lane: std::array::from_fn(|_| BlockRam::forwarding(bytes / 4)),
-            data_tags: LutRam::new(bytes / LINE_BYTES),
+            data_tags: BlockRam::forwarding(bytes / LINE_BYTES),
             ..Default::default()
         }
     }
@@ -95,12 +100,15 @@ impl Logic for DataCache {
             | bit_cast::<WORD_ADDRESS_BITS, _>(self.refill.val().word);
         self.reads.next = !self.frozen.val() || self.evicts.val() || self.rereads.val();
         if !self.frozen.val() {
-            self.read_word.next = self.next_address.val().get_bits::<WORD_ADDRESS_BITS>(2);
+            self.read_word.next = self.next_length_address.val().get_bits::<WORD_ADDRESS_BITS>(2);
         } else if self.rereads.val() {
             self.read_word.next = self.address.val().get_bits::<WORD_ADDRESS_BITS>(2);
         } else {
             self.read_word.next = self.refilled_word.val();
         }
+        self.word_choice.chooses.next = !self.frozen.val() && !self.checks_bounds.val();
+        self.word_choice.chosen.next = self.next_address.val().get_bits::<14>(2);
+        self.word_choice.other.next = self.read_word.val().get_bits::<14>(0);
         if self.frozen.val() {
             self.written_word.next = self.refilled_word.val();
             self.written_data.next = self.refill.val().data;
@@ -111,7 +119,7 @@ impl Logic for DataCache {
         for i in 0..4 {
             self.data_lane[i].clock.next = self.clock.val();
             self.data_lane[i].read.next = self.reads.val();
-            self.data_lane[i].read_index.next = self.read_word.val().get_bits::<14>(0);
+            self.data_lane[i].read_index.next = self.word_choice.value.val();
             self.data_lane[i].write.next =
                 self.refill.val().writes_word || self.stores.val() && self.hits.val() && self.lanes.val().get_bit(i);
             self.data_lane[i].write_index.next = self.written_word.val().get_bits::<14>(0);
@@ -121,7 +129,8 @@ impl Logic for DataCache {
             | (bit_cast::<32, _>(self.data_lane[1].read_data.val()) << 8)
             | (bit_cast::<32, _>(self.data_lane[2].read_data.val()) << 16)
             | (bit_cast::<32, _>(self.data_lane[3].read_data.val()) << 24);
-        self.data_tags.read_index.next = self.line.val().get_bits::<14>(0);
+        self.data_tags.read.next = self.reads.val();
+        self.data_tags.read_index.next = self.word_choice.value.val() >> LINE_WORDS_SHIFT;
         self.data_tags.write.next = self.refill.val().writes_tag || self.stores.val() && self.hits.val();
         self.data_tags.write_index.next = self.written_word.val().get_bits::<14>(WORD_IN_LINE_BITS);
         self.data_tags.write_data.next.valid = !self.frozen.val() || self.refill.val().valid;

@@ -1,9 +1,28 @@
 //! Stage 2: steps through a group's routine, one micro-op a cycle, and keeps the stack pointer.
 
-use super::late::Late;
 use super::locate::{Bases, Locals, Locate};
 use crate::prelude::*;
 use crate::roms;
+
+#[derive(LogicBlock, Default)]
+struct RoutineChoice {
+    pub chooses: Signal<In, Bit>,
+    pub opcode: Signal<In, SplitOpcode>,
+    pub other: Signal<In, MicroAddress>,
+    pub value: Signal<Out, MicroAddress>,
+}
+
+impl Logic for RoutineChoice {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("The fetched opcode's routine or another address, in one level of logic.");
+        comment!("(* keep_hierarchy *)");
+        self.value.next = self.other.val();
+        if self.chooses.val() {
+            self.value.next = bit_cast::<MICRO_ADDRESS_BITS, _>(self.opcode.val().near | self.opcode.val().far);
+        }
+    }
+}
 
 #[derive(LogicBlock, Default)]
 pub struct Decode {
@@ -14,6 +33,7 @@ pub struct Decode {
     pub redirect: Signal<In, Redirect>,
     pub frame: Signal<In, Frame>,
     pub fetched: Signal<In, Fetched>,
+    pub fetched_opcode: Signal<In, SplitOpcode>,
     /// The next stage holds a group's last micro-op, and its result is late.
     pub follows_late: Signal<In, Bit>,
     pub advances: Signal<Out, Bit>,
@@ -29,7 +49,7 @@ pub struct Decode {
     opcode_traits: [Lookup<Traits>; 2],
     /// For the operands, then for the destination.
     locals: [Locals; 2],
-    routine_choice: Late<MICRO_ADDRESS_BITS>,
+    routine_choice: RoutineChoice,
     /// A, B and the destination.
     locate: [Locate; 3],
     held: DFF<Fetched>,
@@ -37,7 +57,6 @@ pub struct Decode {
     first: DFF<Bit>,
     sp: DFF<Slot>,
     folded: Signal<Local, Bit>,
-    first_length: Signal<Local, Bits<3>>,
     is_pair: Signal<Local, Bit>,
     waits: Signal<Local, Bit>,
     after_opcode: Signal<Local, Word>,
@@ -77,18 +96,8 @@ impl Logic for Decode {
         self.opcode_traits[1].index.next = self.held.q.val().routine.get_bits::<8>(0);
         self.is_pair.next = self.folded.val() && self.opcode_traits[0].data.val().is_pair;
 
-        // Only a group's first bytecode reads a local. Its length tells how it names that, sooner than its opcode.
-        self.first_length.next = self.held.q.val().length;
-        if self.folded.val() {
-            self.first_length.next = bit_cast::<3, _>(self.held.q.val().producer_length);
-        }
-        if self.first_length.val().get_bit(2) {
-            self.locals[0].index.next = self.first_operand.val();
-        } else if self.first_length.val().get_bit(1) {
-            self.locals[0].index.next = self.first_operand.val() >> 8;
-        } else {
-            self.locals[0].index.next = bit_cast::<16, _>((self.held.q.val().bytes.get_bits::<8>(0) - FIRST_SHORT_LOAD) & 3);
-        }
+        // Only a group's first bytecode reads a local.
+        self.locals[0].index.next = self.held.q.val().local;
         if self.opcode_traits[1].data.val().has_short {
             self.locals[1].index.next = self.operand.val().get_bits::<16>(16);
         } else if self.opcode_traits[1].data.val().has_byte {
@@ -101,9 +110,11 @@ impl Logic for Decode {
         if self.opcode_traits[0].data.val().has_short {
             self.decoded.next.produced = self.first_operand.val();
         } else if self.opcode_traits[0].data.val().has_byte {
-            self.decoded.next.produced = bits_from_signed::<16, _>(signed_cast(self.first_operand.val().get_bits::<8>(8)));
+            self.decoded.next.produced =
+                bits_from_signed::<16, _>(signed_cast(self.first_operand.val().get_bits::<8>(8)));
         } else {
-            self.decoded.next.produced = bits_from_signed::<16, _>(signed_cast(self.opcode_traits[0].data.val().implied));
+            self.decoded.next.produced =
+                bits_from_signed::<16, _>(signed_cast(self.opcode_traits[0].data.val().implied));
         }
 
         self.group.next.consumer_sp = self.sp.q.val() + self.folded.val();
@@ -181,7 +192,7 @@ impl Logic for Decode {
         }
         self.routine_choice.chooses.next =
             !self.flush.val().active && !self.redirect.val().steps && (!self.valid.q.val() || self.uop.val().last);
-        self.routine_choice.chosen.next = bit_cast::<MICRO_ADDRESS_BITS, _>(self.fetched.val().routine);
+        self.routine_choice.opcode.next = self.fetched_opcode.val();
         self.routine_choice.other.next = self.micro_address.val();
         self.sequence_rom.index.next = bit_cast::<14, _>(self.routine_choice.value.val());
         self.microcode_rom.index.next = bit_cast::<14, _>(self.routine_choice.value.val());

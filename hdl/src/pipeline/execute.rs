@@ -29,6 +29,9 @@ pub struct Execute {
     pub a: Signal<Out, Word>,
     pub b: Signal<Out, Word>,
     pub tagged_b: Signal<Out, Tagged>,
+    /// The micro-op's, and what `Bounds` loads instead.
+    pub address: Signal<Out, Word>,
+    pub length_address: Signal<Out, Word>,
     pub displacement: Signal<Out, Bits<20>>,
     /// For the micro-op now in the memory stage.
     pub product: Signal<Out, Bits<64>>,
@@ -40,7 +43,6 @@ pub struct Execute {
     b_was_zero: DFF<Bit>,
     tagged_a: Signal<Local, Tagged>,
     scaled: Signal<Local, Word>,
-    address: Signal<Local, Word>,
     tag: Signal<Local, Bit>,
     is_on_path: Signal<Local, Bit>,
     lacks_divisor: Signal<Local, Bit>,
@@ -88,6 +90,7 @@ impl Logic for Execute {
         self.address.next = self.a.val()
             + self.scaled.val()
             + bits_from_signed::<32, _>(signed_cast(self.operands.q.val().displacement));
+        self.length_address.next = self.a.val() + ARRAY_LENGTH;
 
         self.arithmetic.frozen.next = self.frozen.val();
         self.arithmetic.alu.next = self.uop.val().alu;
@@ -140,7 +143,7 @@ impl Logic for Execute {
             (bit_cast::<33, 1>(self.tag.val().into()) << 32) | bit_cast::<33, _>(self.arithmetic.result.val());
         self.outcome.next.address = self.address.val() & BUS_ADDRESS_MASK;
         if self.uop.val().access == Access::Bounds {
-            self.outcome.next.address = (self.a.val() + ARRAY_LENGTH) & BUS_ADDRESS_MASK;
+            self.outcome.next.address = self.length_address.val() & BUS_ADDRESS_MASK;
         }
         self.outcome.next.data = self.b.val();
         if self.uop.val().access == Access::StoreTag {

@@ -23,6 +23,7 @@ pub struct Fetch {
     pub resolves: Signal<In, Bit>,
     pub next_refill: Signal<In, Maintenance>,
     pub fetched: Signal<Out, Fetched>,
+    pub opcode: Signal<Out, SplitOpcode>,
     /// A cycle late, which the flush after a miss hides.
     refill: DFF<Maintenance>,
     predecoder: Predecoder,
@@ -32,6 +33,8 @@ pub struct Fetch {
     predictor: Predictor,
     next_address: NextAddress,
     pc: DFF<Pc>,
+    /// The low bits of `pc` + 4.
+    ahead: DFF<Bits<16>>,
     moves: Signal<Local, Bit>,
     refilled_word: Signal<Local, Bits<WORD_ADDRESS_BITS>>,
 }
@@ -52,7 +55,7 @@ impl Logic for Fetch {
     #[hdl_gen]
     fn update(&mut self) {
         comment!("Stage 1: reads a group from the instruction cache, and chooses the next address.");
-        dff_setup!(self, clock, pc, refill);
+        dff_setup!(self, clock, pc, ahead, refill);
         clock!(self, clock, predecoder, code_tags, predictor);
         self.refill.d.next = self.next_refill.val();
 
@@ -62,10 +65,13 @@ impl Logic for Fetch {
         self.window.extents.next = (bit_cast::<40, _>(self.code_bank[1].read_data.val().extents) << 20)
             | bit_cast::<40, _>(self.code_bank[0].read_data.val().extents);
         self.code_tags.pc.next = self.pc.q.val();
+        self.code_tags.ahead.next = self.ahead.q.val();
         self.code_tags.refill.next = self.refill.q.val();
         self.fetched.next.pc = self.pc.q.val();
         self.fetched.next.bytes = self.window.bytes.val();
-        self.fetched.next.routine = bit_cast::<9, _>(self.window.opcode.val());
+        self.fetched.next.routine = bit_cast::<9, _>(self.window.opcode.val().near | self.window.opcode.val().far);
+        self.opcode.next = self.window.opcode.val();
+        self.fetched.next.local = self.window.local.val();
         self.fetched.next.producer_length = self.window.producer_length.val();
         self.fetched.next.length = self.window.length.val();
         self.fetched.next.first_absent = self.code_tags.first_absent.val();
@@ -74,6 +80,7 @@ impl Logic for Fetch {
         self.fetched.next.predicted = self.predictor.taken.val();
 
         self.next_address.pc.next = self.pc.q.val();
+        self.next_address.ahead.next = self.ahead.q.val();
         self.next_address.length.next = self.window.length.val();
         self.next_address.distance.next = self.predictor.distance.val();
         self.next_address.redirect.next = self.redirect.val();
@@ -83,6 +90,7 @@ impl Logic for Fetch {
         self.moves.next = !self.frozen.val() && (self.next_address.jumps.val() || self.advances.val());
         if self.moves.val() {
             self.pc.d.next = self.next_address.next_pc.val();
+            self.ahead.d.next = self.next_address.next_ahead.val();
         }
         self.code_bank[0].read_index.next = bit_cast::<14, _>(self.next_address.next_ahead.val() >> 3);
         self.code_bank[1].read_index.next = self.next_address.next_pc.val().get_bits::<14>(3);

@@ -98,8 +98,9 @@ impl Logic for Locate {
             self.place.val() == Place::Stack || self.place.val() == Place::Top || self.place.val() == Place::Under;
         self.position_choice[2].chosen.next = self.bases.val().stack + self.signed_offset.val();
         self.position_choice[2].other.next = self.rest.val();
-        self.position_choice[3].chooses.next =
-            self.place.val() == Place::Window || self.place.val() == Place::Link || self.place.val() == Place::Arguments;
+        self.position_choice[3].chooses.next = self.place.val() == Place::Window
+            || self.place.val() == Place::Link
+            || self.place.val() == Place::Arguments;
         self.position_choice[3].chosen.next = self.position_choice[1].value.val();
         self.position_choice[3].other.next = self.position_choice[2].value.val();
         self.position_choice[4].chooses.next = self.is_named.val();

@@ -73,7 +73,7 @@ impl Cpu {
             read: Read::new(config),
             execute: Execute::new(config),
             data_cache: DataCache::new(config),
-            call_cache: CallCache::new(config),
+            call_cache: CallCache::new(),
             numerics: Numerics::new(config),
             stalls: Stalls::new(config),
             ..Default::default()
@@ -108,6 +108,7 @@ impl Logic for Cpu {
         self.decode.redirect.next = self.memory.redirect.val();
         self.decode.frame.next = self.execute.frame.val();
         self.decode.fetched.next = self.fetch.fetched.val();
+        self.decode.fetched_opcode.next = self.fetch.opcode.val();
         self.decode.follows_late.next = self.stage[0].group.val().valid && self.stage[0].uop.val().ends_late;
 
         for i in 0..4 {
@@ -193,7 +194,9 @@ impl Logic for Cpu {
         self.numerics.committing.next = self.commit.outcome.val();
 
         self.data_cache.frozen.next = self.frozen.val();
-        self.data_cache.next_address.next = self.execute.outcome.val().address;
+        self.data_cache.checks_bounds.next = self.stage[1].uop.val().access == Access::Bounds;
+        self.data_cache.next_address.next = self.execute.address.val();
+        self.data_cache.next_length_address.next = self.execute.length_address.val();
         self.data_cache.address.next = self.memory.outcome.val().address;
         self.data_cache.stores.next = self.memory.stores.val();
         self.data_cache.lanes.next = self.memory.lanes.val();

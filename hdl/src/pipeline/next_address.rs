@@ -5,8 +5,9 @@ use crate::prelude::*;
 
 #[derive(LogicBlock, Default)]
 pub struct NextAddress {
-    /// The fetched group's address, its length, and how far the branch table says that it goes.
+    /// The fetched group's address and that + 4, its length, and how far the branch table says that it goes.
     pub pc: Signal<In, Pc>,
+    pub ahead: Signal<In, Bits<16>>,
     pub length: Signal<In, Bits<3>>,
     pub distance: Signal<In, Bits<17>>,
     pub redirect: Signal<In, Redirect>,
@@ -23,7 +24,6 @@ pub struct NextAddress {
     ahead_choice: [Late<16>; 3],
     is_steered: Signal<Local, Bit>,
     target: Signal<Local, Pc>,
-    ahead: Signal<Local, Bits<16>>,
     chooses: [Signal<Local, Bit>; 3],
 }
 
@@ -40,7 +40,6 @@ impl Logic for NextAddress {
         } else {
             self.target.next = self.early_jump.val().target;
         }
-        self.ahead.next = self.pc.val().get_bits::<16>(0) + 4;
 
         self.chooses[0].next = self.jumps.val();
         self.pc_choice[0].chosen.next = self.target.val();

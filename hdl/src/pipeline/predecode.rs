@@ -36,7 +36,11 @@ impl Logic for Pairing {
         self.together.next = bit_cast::<4, _>(self.own.val().length) + bit_cast::<4, _>(self.second.val().length);
         self.extent.next.length = self.own.val().length;
         self.extent.next.producer_length = 0.into();
-        if self.own.val().is_producer && self.second.val().is_consumer && self.own.val().is_pair == self.second.val().is_pair && self.together.val() <= FETCH_BYTES {
+        if self.own.val().is_producer
+            && self.second.val().is_consumer
+            && self.own.val().is_pair == self.second.val().is_pair
+            && self.together.val() <= FETCH_BYTES
+        {
             self.extent.next.length = self.together.val().get_bits::<3>(0);
             self.extent.next.producer_length = self.own.val().length.get_bits::<2>(0);
         }

@@ -194,7 +194,9 @@ impl Logic for Read {
             Displacement::VtableWords => {
                 self.from_operand.next = bit_cast::<20, _>(self.operand.val().get_bits::<VTABLE_INDEX_BITS>(16)) << 2
             }
-            Displacement::Site => self.from_operand.next = bit_cast::<20, _>(self.group.val().pc.get_bits::<SITE_BITS>(0)),
+            Displacement::Site => {
+                self.from_operand.next = bit_cast::<20, _>(self.group.val().pc.get_bits::<SITE_BITS>(0))
+            }
             _ => self.from_operand.next = 0.into(),
         }
         self.operands.next.displacement =

@@ -183,9 +183,7 @@ impl Logic for Stalls {
                 self.progress.d.next = self.after_write_back.val();
             }
         }
-        if self.progress.q.val() == Progress::Clear
-            || self.response.val().ack
-        {
+        if self.progress.q.val() == Progress::Clear || self.response.val().ack {
             self.count.d.next = self.count.q.val() + 1;
         }
         if self.progress.q.val() == Progress::Clear {

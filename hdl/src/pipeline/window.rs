@@ -1,6 +1,5 @@
 //! Picks the group at an address out of the two words that the instruction cache delivers.
 
-use super::late::Late;
 use super::predecode::EXTENT_BITS;
 use crate::prelude::*;
 
@@ -37,6 +36,29 @@ impl<const N: usize> Logic for Pick<N> {
 }
 
 #[derive(LogicBlock, Default)]
+struct Consumer {
+    pub bytes: Signal<In, Word>,
+    pub producer_length: Signal<In, Bits<2>>,
+    pub opcode: Signal<Out, SplitOpcode>,
+}
+
+impl Logic for Consumer {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("The opcode after the producer, in one level of logic.");
+        comment!("(* keep_hierarchy *)");
+        self.opcode.next.near = 0.into();
+        self.opcode.next.far = 0.into();
+        match self.producer_length.val().index() {
+            0 => self.opcode.next.near = self.bytes.val().get_bits::<8>(0),
+            1 => self.opcode.next.near = self.bytes.val().get_bits::<8>(8),
+            2 => self.opcode.next.far = self.bytes.val().get_bits::<8>(16),
+            _ => self.opcode.next.far = self.bytes.val().get_bits::<8>(24),
+        }
+    }
+}
+
+#[derive(LogicBlock, Default)]
 pub struct Window {
     pub pc: Signal<In, Pc>,
     /// The even word, and above it the odd one. The group wraps round.
@@ -46,12 +68,12 @@ pub struct Window {
     pub bytes: Signal<Out, Bits<40>>,
     pub length: Signal<Out, Bits<3>>,
     pub producer_length: Signal<Out, Bits<2>>,
-    /// The consumer's.
-    pub opcode: Signal<Out, Bits<8>>,
+    pub opcode: Signal<Out, SplitOpcode>,
+    pub local: Signal<Out, Bits<16>>,
     extent_pick: Pick<EXTENT_BITS>,
     byte_pick: Pick<40>,
-    /// By the low bit of the producer's length, twice, and then by the high one.
-    opcode_choice: [Late<8>; 3],
+    consumer: Consumer,
+    first_length: Signal<Local, Bits<3>>,
     ring: Signal<Local, Bits<96>>,
     place: Signal<Local, Bits<8>>,
 }
@@ -61,7 +83,8 @@ impl Logic for Window {
     fn update(&mut self) {
         comment!("The fetched group's bytes, its length, and the opcode that chooses its routine.");
         self.place.next = bit_cast::<8, 1>(true.into()) << self.pc.val().get_bits::<3>(0);
-        self.ring.next = (bit_cast::<96, _>(self.words.val().get_bits::<32>(0)) << 64) | bit_cast::<96, _>(self.words.val());
+        self.ring.next =
+            (bit_cast::<96, _>(self.words.val().get_bits::<32>(0)) << 64) | bit_cast::<96, _>(self.words.val());
         self.extent_pick.place.next = self.place.val();
         self.byte_pick.place.next = self.place.val();
         for i in 0..8 {
@@ -71,14 +94,21 @@ impl Logic for Window {
         self.bytes.next = self.byte_pick.picked.val();
         self.length.next = self.extent_pick.picked.val().get_bits::<3>(0);
         self.producer_length.next = self.extent_pick.picked.val().get_bits::<2>(3);
-        for i in 0..2 {
-            self.opcode_choice[i].chooses.next = self.producer_length.val().get_bit(0);
-            self.opcode_choice[i].other.next = self.bytes.val().get_bits::<8>(16 * i);
-            self.opcode_choice[i].chosen.next = self.bytes.val().get_bits::<8>(16 * i + 8);
+        self.consumer.bytes.next = self.bytes.val().get_bits::<32>(0);
+        self.consumer.producer_length.next = self.producer_length.val();
+        self.opcode.next = self.consumer.opcode.val();
+
+        // A bytecode's length tells how it names a local, sooner than its opcode does.
+        self.first_length.next = self.length.val();
+        if self.producer_length.val().any() {
+            self.first_length.next = bit_cast::<3, _>(self.producer_length.val());
         }
-        self.opcode_choice[2].chooses.next = self.producer_length.val().get_bit(1);
-        self.opcode_choice[2].other.next = self.opcode_choice[0].value.val();
-        self.opcode_choice[2].chosen.next = self.opcode_choice[1].value.val();
-        self.opcode.next = self.opcode_choice[2].value.val();
+        if self.first_length.val().get_bit(2) {
+            self.local.next = (self.bytes.val().get_bits::<16>(8) << 8) | (self.bytes.val().get_bits::<16>(8) >> 8);
+        } else if self.first_length.val().get_bit(1) {
+            self.local.next = bit_cast::<16, _>(self.bytes.val().get_bits::<8>(8));
+        } else {
+            self.local.next = bit_cast::<16, _>(self.bytes.val().get_bits::<2>(0) - FIRST_SHORT_LOAD_BITS);
+        }
     }
 }

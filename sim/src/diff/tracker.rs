@@ -274,8 +274,7 @@ impl<'a> Tracker<'a> {
 
     /// Whether a group is not one that the firmware sent back for another try.
     fn is_first_try(&mut self, group: &Retirement) -> bool {
-        let may_retry = group.fault.may_retry()
-            || ROUTINES[usize::from(group.routine)].trap == Some(Trap::Resolve);
+        let may_retry = group.fault.may_retry() || ROUTINES[usize::from(group.routine)].trap == Some(Trap::Resolve);
         if self.retries.is_empty() && !may_retry {
             return true;
         }

@@ -38,8 +38,7 @@ fn list_code(listing: &mut String, class: &ClassFile, code: &Code, config: &Conf
     let (lines, mut follows_producer) = (class.lines(code), false);
     for (index, (offset, settled, instruction)) in instructions.iter().enumerate() {
         let (opcode, routine) = (&OPCODES[*settled], routine_on(*settled, config.fpu));
-        let is_producer =
-            instructions.get(index + 1).is_some_and(|next| folds(opcode, &OPCODES[next.1], config));
+        let is_producer = instructions.get(index + 1).is_some_and(|next| folds(opcode, &OPCODES[next.1], config));
         let (cycles, half) = match std::mem::replace(&mut follows_producer, is_producer) {
             _ if is_producer => ("0".into(), "first"),
             true => (describe_cycles(routine, config.fpu), "second"),
@@ -47,12 +46,7 @@ fn list_code(listing: &mut String, class: &ClassFile, code: &Code, config: &Conf
         };
         let line = line_at(&lines, *offset as u32).map_or("-".into(), |line| line.to_string());
         let text = format!("{} {}", instruction.mnemonic(), instruction.operands);
-        write!(
-            listing,
-            "  {line:>5} {offset:>6}  {:<9}  {cycles:<28}  {half:<6}  {}",
-            tier(routine),
-            text.trim_end()
-        )?;
+        write!(listing, "  {line:>5} {offset:>6}  {:<9}  {cycles:<28}  {half:<6}  {}", tier(routine), text.trim_end())?;
         if *settled != instruction.opcode as usize {
             write!(listing, " -> {}", routine_name(*settled))?;
         }

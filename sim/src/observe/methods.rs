@@ -124,7 +124,9 @@ impl Methods {
 
     fn read(&mut self, chip: Chip, record: Record) -> Method {
         let (class, entry) = (record.class(chip), chip.field(record.0, chip.fields.code));
-        let file = self.classes.entry(class).or_insert_with(|| class_file(chip, class).map(Rc::new)).clone();
+        // A class of the zygote may get another file.
+        let in_file = chip.field(class, chip.fields.attributes);
+        let file = self.classes.entry(in_file).or_insert_with(|| class_file(chip, class).map(Rc::new)).clone();
         let index = record.index(chip);
         let original = file.and_then(|file| Some((file.code(file.methods.get(index?)?).ok()??, file)));
         Method {

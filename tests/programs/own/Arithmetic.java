@@ -86,7 +86,7 @@ public class Arithmetic {
     }
 
     static void doubles(double a, double b) {
-        for (double result : new double[] {a + b, a - b, a * b, a / b, a % b, -a}) {
+        for (double result : new double[] {a + b, a - b, a * b, a / b, a % b, -a, Math.sqrt(a), StrictMath.sqrt(b * b)}) {
             add(result);
         }
         add((long) ((a < b ? 1 : 0) | (a > b ? 2 : 0) | (a == b ? 4 : 0)));

@@ -74,6 +74,7 @@ final class Boot {
         Strings.setUp();
         Monitors.setUp();
         startLibrary();
+        Metaspace.busiestCode = Types.object.declaredMethod(Magic.utf8("<init>"), Magic.utf8("()V")).entry;
         Concatenation.setUp();
         Heap.prepareError();
         Stack.prepareError();

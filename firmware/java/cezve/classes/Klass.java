@@ -193,6 +193,11 @@ public final class Klass extends Metadata {
         return index;
     }
 
+    /** Whether it has a method that may be another's namesake. That needs no class file, and errs towards yes. */
+    public boolean mayRedeclare(Method method) {
+        return methodBefore(methodCount(), fingerprint(method.name, method.descriptor)) >= 0;
+    }
+
     public Method declaredMethod(Utf8 name, Utf8 descriptor) {
         int wanted = fingerprint(name, descriptor);
         // Overloads often share a fingerprint, so those that an abridged file has are tried first.

@@ -64,13 +64,12 @@ public final class HotCalls {
         return method.has(Access.PRIVATE | Access.FINAL) || (method.owner.flags & Access.FINAL) != 0;
     }
 
-    /** By name and descriptor alone, which errs on the safe side. */
     private static boolean mayBeOverridden(Method method) {
         if (isFinal(method) || method.owner.isInterface()) {
             return method.owner.isInterface();
         }
         Klass type = method.owner.firstSubclass;
-        while (type != null && type.declaredMethod(method.name, method.descriptor) == null) {
+        while (type != null && !type.mayRedeclare(method)) {
             type = nextBelow(method.owner, type);
         }
         return type != null;
@@ -97,8 +96,7 @@ public final class HotCalls {
         for (Klass ancestor = type.parent; ancestor != null; ancestor = ancestor.parent) {
             for (int index = ancestor.hasDirectSites ? ancestor.methodCount() : 0; --index >= 0; ) {
                 Method method = ancestor.methods[index];
-                if (method != null && method.directSites != null
-                        && type.declaredMethod(method.name, method.descriptor) != null) {
+                if (method != null && method.directSites != null && type.mayRedeclare(method)) {
                     method.directSites = SavedSite.restoreAll(method.directSites);
                 }
             }

@@ -11,7 +11,7 @@ import cezve.threads.Scheduler;
 /** Allocates objects: by bumping a pointer in the nursery, and large arrays in the old generation. */
 public final class Heap {
     /** How much is zeroed at a time for {@code new}: enough to hide the trap, and little of the cache. */
-    private static final int ZEROING_BYTES = 1024;
+    private static final int ZEROING_BYTES = 2048;
     /** No instance is larger. An array that is skips the nursery. */
     private static final int LARGE_BYTES = 64 << 10;
 

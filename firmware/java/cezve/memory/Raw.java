@@ -7,6 +7,8 @@ import cezve.machine.NoAllocation;
 /** Memory inside heap objects, by offset, so that callers hold no address. With a null object it is absolute. */
 @NoAllocation
 public final class Raw {
+    private static final int SHORT_BYTES = 8;
+
     private Raw() {}
 
     public static int getInt(Object object, int offset) {
@@ -24,6 +26,19 @@ public final class Raw {
     /** It passes no write barrier. */
     public static void copy(Object from, int fromOffset, Object to, int toOffset, int length) {
         Bytes.copy(Magic.addressOf(from) + fromOffset, Magic.addressOf(to) + toOffset, length);
+    }
+
+    /** The same for elements of 2 to a power bytes. Most copies are a few letters, which need no plan. */
+    public static void copyElements(Object from, int fromIndex, Object to, int toIndex, int count, int shift) {
+        fromIndex = (fromIndex << shift) + Magic.addressOf(from) + Layout.ARRAY_ELEMENTS;
+        toIndex = (toIndex << shift) + Magic.addressOf(to) + Layout.ARRAY_ELEMENTS;
+        if (shift != 0 || count > SHORT_BYTES || from == to) {
+            Bytes.copy(fromIndex, toIndex, count << shift);
+            return;
+        }
+        for (count += fromIndex; fromIndex < count; fromIndex++, toIndex++) {
+            Magic.storeByte(toIndex, Magic.loadByte(fromIndex));
+        }
     }
 
     /** Copies elements between arrays of references, which may overlap, through the write barrier. */

@@ -4,6 +4,7 @@ import cezve.classes.Klass;
 import cezve.classes.Mirrors;
 import cezve.classes.Types;
 import cezve.machine.Layout;
+import cezve.machine.Magic;
 import cezve.machine.Native;
 import cezve.machine.Supplies;
 import cezve.memory.Heap;
@@ -47,8 +48,8 @@ final class ArrayNatives {
 
     @Native("java/lang/System.arraycopy")
     static void copy(Object from, int fromIndex, Object to, int toIndex, int length) {
-        Klass source = Klass.of(from);
-        Klass target = Klass.of(to);
+        Klass source = Magic.loadReference(Magic.hubOf(from) + Layout.HUB_CLASS);
+        Klass target = Magic.loadReference(Magic.hubOf(to) + Layout.HUB_CLASS);
         if (source != target || source.component == null) {
             checkTypes(source, target);
         }
@@ -58,9 +59,7 @@ final class ArrayNatives {
             throw outOfBounds(from, fromIndex, to, toIndex, length);
         }
         if (source.component.primitive != 0) {
-            int shift = source.elementShift;
-            Raw.copy(from, Layout.ARRAY_ELEMENTS + (fromIndex << shift), to, Layout.ARRAY_ELEMENTS + (toIndex << shift),
-                    length << shift);
+            Raw.copyElements(from, fromIndex, to, toIndex, length, source.elementShift);
         } else if (source == target || source.isSubtypeOf(target)) {
             Raw.copyReferences(from, fromIndex, to, toIndex, length);
         } else {
