@@ -116,7 +116,6 @@ fn an_impossible_configuration_is_named() {
         ("data_cache_bytes = 3000", ["data_cache_bytes is 3000", "power of two"]),
         ("stack_cache_slots = 16", ["stack_cache_slots is 16", "512"]),
         ("[memory]\nmegabytes = 1", ["memory.megabytes is 1", "from 8"]),
-        ("fpu = true", ["fpu", "false"]),
         ("foldng = true", ["foldng", "folding"]),
         ("folding = 3", ["line 1", "boolean"]),
     ];

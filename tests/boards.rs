@@ -140,7 +140,7 @@ fn a_port_that_is_missing_or_silent_is_named() {
         .write_classes(&HELLO_PROGRAM)
         .cezve("upload --port absent Hello")
         .fails(2, &["port absent", "Plug the board in"]);
-    folder.cezve("upload --port absent --baud 7000000 Hello").fails(2, &["from 9600 to 6250000"]);
+    folder.cezve("upload --port absent --baud 8000000 Hello").fails(2, &["from 9600 to 7500000"]);
     let (mut master, port) = serialport::TTYPort::pair().unwrap();
     let name = serialport::SerialPort::name(&port).unwrap();
     folder.cezve(&format!("upload --port {name} Hello")).fails(1, &["no board answers", &name, "cezve synth"]);

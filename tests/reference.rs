@@ -86,10 +86,14 @@ fn a_test_of_null_needs_no_class_and_leaves_an_int() {
 #[test]
 fn a_divergence_report_shows_the_line_the_past_both_states_and_the_cycle() {
     let folder = Folder::new();
+    folder.write("c.toml", "fpu = false");
     folder.write_firmware("Longs.java", "? -remainder : remainder", "? remainder : remainder");
     let source = "class Main {\n static long f(long a) {\n  return a % 5;\n }\n void main() { f(-7); }\n}";
     let outcome = Outcome::of(
-        folder.write_classes(&compile(source)).cezve_command("diff --firmware mine Main").env("CEZVE_CACHE", "cache"),
+        folder
+            .write_classes(&compile(source))
+            .cezve_command("diff --config c.toml --firmware mine Main")
+            .env("CEZVE_CACHE", "cache"),
     );
     assert_eq!(outcome.status, 1);
     for part in [

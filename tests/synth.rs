@@ -26,7 +26,7 @@ fn install_nextpnr(folder: &Folder, mhz: &str) {
 fn with_tools() -> Folder {
     let folder = Folder::new();
     install(&folder, "yosys", "test -s cezve.v");
-    install_nextpnr(&folder, "$((48 + seed))");
+    install_nextpnr(&folder, "$((58 + seed))");
     install(&folder, "ecppack", "echo good >cezve.bit");
     folder.write_classes(&HELLO_PROGRAM);
     folder
@@ -49,7 +49,7 @@ fn a_failed_build_says_why_and_leaves_the_last_good_one() {
     says(
         synth(&folder, "--board ulx3s Hello"),
         0,
-        &["seed 1 reaches only 49", "openFPGALoader -b ulx3s ./out/cezve.bit"],
+        &["seed 1 reaches only 59", "openFPGALoader -b ulx3s ./out/cezve.bit"],
     );
     let files = || {
         let paths = folder.path("out").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -59,7 +59,7 @@ fn a_failed_build_says_why_and_leaves_the_last_good_one() {
     assert!(
         ["cezve.bit", "flash.bin", "yosys.log"].iter().all(|name| good.contains_key(&folder.path("out").join(name)))
     );
-    assert_eq!([&report["lut4"], &report["clock_mhz"], &report["fmax_mhz"]], [&json!(7000), &json!(50), &json!(50.0)]);
+    assert_eq!([&report["lut4"], &report["clock_mhz"], &report["fmax_mhz"]], [&json!(7000), &json!(60), &json!(60.0)]);
 
     install(&folder, "ecppack", "echo bad >cezve.bit; echo 'ERROR: no ink'; exit 1");
     says(synth(&folder, "--board ulx3s"), 1, &["ecppack fails", "no ink", "out/unfinished"]);

@@ -74,7 +74,8 @@ fn bytecodes_cost_no_more_than_their_budgets() {
     let overridden = cost(&format!("aload_0 | invokevirtual Test own ()V | {overriding}")) - cost(overriding);
     assert!((9.9..=10.3).contains(&overridden), "a cached virtual call: {overridden}");
     let allocation = cost("new Test | pop") - 1.0;
-    assert!((8.0..=14.0).contains(&allocation), "new: {allocation}");
+    // With its share of zeroing and of collections.
+    assert!((8.0..=18.0).contains(&allocation), "new: {allocation}");
 }
 
 #[test]

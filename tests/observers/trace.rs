@@ -42,8 +42,8 @@ fn it_has_each_bytecode_once_and_every_cycle() {
         let stalls = words.filter_map(|word| word.strip_prefix(cause)?.strip_prefix('=')?.parse::<u64>().ok());
         assert_eq!(stalls.sum::<u64>(), *cycles, "{cause}");
     }
-    let product = lines.iter().position(|line| line.rest.contains("Workout.java:29 dmul")).unwrap();
-    assert!(is_firmware(&lines[product + 1]) && lines[product + 2].rest.contains("d2i"));
+    let remainder = lines.iter().position(|line| line.rest.contains("Workout.java:29 drem")).unwrap();
+    assert!(is_firmware(&lines[remainder + 1]) && lines[remainder + 2].rest.contains("d2i"));
 }
 
 #[test]

@@ -107,8 +107,8 @@ fn both_engines_show_the_same_in_every_cycle() {
 #[test]
 fn they_agree_from_reset_and_while_sites_are_patched() {
     let folder = workout();
-    let from_reset = record_on_both(&folder, "--from 0 --cycles 12000 Workout");
-    assert!(from_reset.cycles() == (0..12_000).collect::<Vec<_>>());
+    let from_reset = record_on_both(&folder, "--from 0 --cycles 14000 Workout");
+    assert!(from_reset.cycles() == (0..14_000).collect::<Vec<_>>());
     assert!(
         from_reset.count("cezve.pipeline.stall", "reset") > 0 && from_reset.count("cezve.pipeline.stall", "device") > 0
     );

@@ -71,7 +71,7 @@ impl Logic for Fetch {
         self.fetched.next.bytes = self.window.bytes.val();
         self.fetched.next.routine = bit_cast::<9, _>(self.window.opcode.val().near | self.window.opcode.val().far);
         self.opcode.next = self.window.opcode.val();
-        self.fetched.next.local = self.window.local.val();
+        self.fetched.next.local = self.window.local_index.val();
         self.fetched.next.producer_length = self.window.producer_length.val();
         self.fetched.next.length = self.window.length.val();
         self.fetched.next.first_absent = self.code_tags.first_absent.val();

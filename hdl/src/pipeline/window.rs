@@ -69,7 +69,7 @@ pub struct Window {
     pub length: Signal<Out, Bits<3>>,
     pub producer_length: Signal<Out, Bits<2>>,
     pub opcode: Signal<Out, SplitOpcode>,
-    pub local: Signal<Out, Bits<16>>,
+    pub local_index: Signal<Out, Bits<16>>,
     extent_pick: Pick<EXTENT_BITS>,
     byte_pick: Pick<40>,
     consumer: Consumer,
@@ -104,11 +104,12 @@ impl Logic for Window {
             self.first_length.next = bit_cast::<3, _>(self.producer_length.val());
         }
         if self.first_length.val().get_bit(2) {
-            self.local.next = (self.bytes.val().get_bits::<16>(8) << 8) | (self.bytes.val().get_bits::<16>(8) >> 8);
+            self.local_index.next =
+                (self.bytes.val().get_bits::<16>(8) << 8) | (self.bytes.val().get_bits::<16>(8) >> 8);
         } else if self.first_length.val().get_bit(1) {
-            self.local.next = bit_cast::<16, _>(self.bytes.val().get_bits::<8>(8));
+            self.local_index.next = bit_cast::<16, _>(self.bytes.val().get_bits::<8>(8));
         } else {
-            self.local.next = bit_cast::<16, _>(self.bytes.val().get_bits::<2>(0) - FIRST_SHORT_LOAD_BITS);
+            self.local_index.next = bit_cast::<16, _>(self.bytes.val().get_bits::<2>(0) - FIRST_SHORT_LOAD_BITS);
         }
     }
 }

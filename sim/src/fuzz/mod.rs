@@ -43,7 +43,7 @@ pub fn configurations() -> Vec<Config> {
     vec![
         Config::default(),
         Config { instruction_cache_bytes: 4096, data_cache_bytes: 256, fpu: false, ..plain.clone() },
-        Config { folding: false, clock_mhz: 100, memory: slow, ..plain.clone() },
+        Config { folding: false, fpu: false, clock_mhz: 100, memory: slow, ..plain.clone() },
         Config {
             instruction_cache_bytes: 512,
             data_cache_bytes: 64 << 10,

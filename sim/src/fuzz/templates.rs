@@ -191,6 +191,7 @@ const STATEMENTS: &[&str] = &[
     "{index} | {index} | multianewarray [[[{J,L~Base;} 2 | {index} | aaload | MIX_A",
     "aload {14,21} | {index} | aload {14,21} | {index} | {index} | invokestatic java/lang/System arraycopy (Ljava/lang/Object;ILjava/lang/Object;II)V",
     "{ldc,ldc_w} \"text {int}\" | invokevirtual java/lang/String hashCode ()I | MIX_I",
+    "{F} | {F} | f{add,sub,mul,div,rem} | MIX_F | {D} | {D} | d{add,sub,mul,div,rem} | MIX_D",
     "{S} | {S} | {S}",
     "{I} | if{eq,ne,lt,ge,gt,le} @a | {S} | goto_w @b | @a: | {S} | @b:",
     "iconst_{1,2,3} | istore {own} | @a: | {S} | iinc {own} -1 | iload {own} | ifgt @a",
