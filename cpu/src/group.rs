@@ -31,12 +31,12 @@ pub fn folded_length(pc: u32, bytes: &[u8; FETCH_BYTES], config: &Config) -> u8 
 }
 
 /// How many of the program's bytecodes a retirement completes. One that may be tried again counts then.
-pub fn bytecodes_retired(routine: usize, folded: bool, fault: Fault) -> u8 {
+pub const fn bytecodes_retired(routine: usize, folded: bool, fault: Fault) -> u8 {
     match fault {
         _ if fault.postpones() || fault.may_retry() => 0,
         // The firmware carries out the group's first bytecode alone.
         Fault::FarSlot => 1,
-        _ if routine >= FIRST_FAULT_ROUTINE || ROUTINES[routine].trap == Some(Trap::Resolve) => 0,
-        _ => 1 + u8::from(folded),
+        _ if routine >= FIRST_FAULT_ROUTINE || matches!(ROUTINES[routine].trap, Some(Trap::Resolve)) => 0,
+        _ => 1 + folded as u8,
     }
 }

@@ -6,9 +6,8 @@
 use super::State;
 use super::memory::{MAX_LINES, NO_LINE};
 use crate::config::{Config, MAX_CACHE_BYTES, MAX_STACK_SLOTS};
-use crate::control::Fault;
-use crate::group::{FETCH_BYTES, bytecodes_retired, folded_length};
-use crate::layout::{ADDRESS_MASK, FIRMWARE_BIT, LINE_BYTES, LINK_SLOTS};
+use crate::group::{FETCH_BYTES, folded_length};
+use crate::layout::{ADDRESS_MASK, LINE_BYTES, LINK_SLOTS};
 use crate::opcodes::{LocalIndex, OPCODES, Role};
 
 /// What is folded into a group's consumer.
@@ -30,11 +29,9 @@ pub struct Group {
     pub produced: i16,
     pub local: i16,
     pub producer_length: u8,
-    pub bytecodes: u8,
 }
 
-pub const NO_GROUP: Group =
-    Group { pc: u32::MAX, operand: 0, handler: 0, produced: 0, local: 0, producer_length: 0, bytecodes: 0 };
+pub const NO_GROUP: Group = Group { pc: u32::MAX, operand: 0, handler: 0, produced: 0, local: 0, producer_length: 0 };
 
 impl Group {
     pub fn opcode(&self) -> usize {
@@ -69,7 +66,7 @@ impl InstructionCache {
     }
 
     #[inline(always)]
-    fn position(&self, address: u32) -> usize {
+    pub fn position(&self, address: u32) -> usize {
         (address & self.byte_mask) as usize % MAX_CACHE_BYTES as usize
     }
 
@@ -81,6 +78,12 @@ impl InstructionCache {
     #[inline(always)]
     pub fn group(&self, pc: u32) -> &Group {
         &self.groups[self.position(pc)]
+    }
+
+    /// For handlers, so that each loads only the fields that it needs.
+    #[inline(always)]
+    pub fn group_at(&self, position: usize) -> &Group {
+        &self.groups[position % MAX_CACHE_BYTES as usize]
     }
 
     /// Fetch reads the word at `pc` and the next; this is the first of their lines that is absent.
@@ -139,7 +142,6 @@ impl State {
             Role::Plain | Role::Consumer | Role::PairConsumer => unreachable!("only producers fold"),
         };
         let opcode = bytes[usize::from(producer_length)];
-        let counted = bytecodes_retired(opcode.into(), producer_length != 0, Fault::None);
         let position = self.instruction_cache.position(pc);
         self.instruction_cache.groups[position] = Group {
             pc,
@@ -148,7 +150,6 @@ impl State {
             produced,
             local: self.local(OPCODES[usize::from(opcode)].local, operand_after(producer_length.into())),
             producer_length,
-            bytecodes: if pc & FIRMWARE_BIT == 0 { counted } else { 0 },
         };
     }
 }

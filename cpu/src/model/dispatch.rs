@@ -78,9 +78,13 @@ impl State {
         if !matches!(fault, Fault::None) {
             return fault;
         }
+        registers.bytecodes += u64::from(match group.produced {
+            Some(_) => const { bytecodes_retired(R, true, Fault::None) },
+            None => const { bytecodes_retired(R, false, Fault::None) },
+        });
         let next_pc = group.target.unwrap_or(group.next_pc);
         if const { routine_on(R, FPU).jumps() } && (next_pc ^ registers.pc) & FIRMWARE_BIT != 0 {
-            self.change_mode(registers.pc, group.cycle);
+            registers.bytecodes = self.change_mode(registers.pc, group.cycle, registers.bytecodes);
         }
         registers.pc = next_pc;
         registers.sp = group.sp.wrapping_add(const { routine_on(R, FPU).pushes as u32 });
@@ -116,12 +120,15 @@ impl State {
         }
     }
 
-    fn change_mode(&mut self, left: u32, cycle: u64) {
+    /// Returns the bytecodes that count.
+    fn change_mode(&mut self, left: u32, cycle: u64, bytecodes: u64) -> u64 {
         if left & FIRMWARE_BIT == 0 {
+            self.counters.bytecodes = bytecodes;
             self.counters.now.program_cycles += cycle - self.mode_since;
         }
         self.mode_since = cycle;
         self.watch_clock(left ^ FIRMWARE_BIT);
+        self.counters.bytecodes
     }
 
     /// The alarm stops a group that reaches the last stage after it starts to ring, and one may wait a cycle more.
@@ -135,8 +142,9 @@ impl State {
         &mut self,
         host: &mut dyn Host,
         registers: &mut Registers,
-        group: Group,
+        position: usize,
     ) -> Fault {
+        let group = *self.instruction_cache.group_at(position);
         let is_folded = const { FOLDED == WITH_LOCAL || FOLDED == WITH_CONSTANT };
         let is_pair = const { OPCODES[OPCODE].role.is_pair() };
         // No group has these handlers.
@@ -184,12 +192,12 @@ impl State {
     #[expect(clippy::erasing_op, clippy::eq_op, reason = "`seq!` counts from 0")]
     fn run_calm_groups<const OBSERVED: bool>(&mut self, host: &mut dyn Host, saved: &mut Registers) -> Fault {
         let mut registers = *saved;
-        let mut group = *self.instruction_cache.group(registers.pc);
+        let mut position = self.instruction_cache.position(registers.pc);
         let fault = loop {
-            let frame_pointer = self.frame.pointer;
+            let (frame_pointer, group) = (self.frame.pointer, *self.instruction_cache.group_at(position));
             let fault = seq!(N in 0..1024 {
-                match group.handler {
-                    #(N => self.run_group::<{ N & 255 }, { N >> 8 }, OBSERVED>(host, &mut registers, group),)*
+                match group.handler % 1024 {
+                    #(N => self.run_group::<{ N & 255 }, { N >> 8 }, OBSERVED>(host, &mut registers, position),)*
                     _ => unreachable!("there are four kinds of handler"),
                 }
             });
@@ -199,9 +207,11 @@ impl State {
             if OBSERVED {
                 self.log_tick(group.pc, frame_pointer, self.opcodes(&group), Fault::None, registers.cycle);
             }
-            registers.bytecodes += u64::from(group.bytecodes);
-            group = *self.instruction_cache.group(registers.pc);
-            if group.pc != registers.pc || registers.sp >= self.calm_below || registers.cycle >= self.calm_until {
+            position = self.instruction_cache.position(registers.pc);
+            if self.instruction_cache.group_at(position).pc != registers.pc
+                || registers.sp >= self.calm_below
+                || registers.cycle >= self.calm_until
+            {
                 break Fault::None;
             }
         };
@@ -234,9 +244,7 @@ impl State {
         self.stall(self.observed, &mut registers.cycle, Activity::Flush, 1);
         self.log_tick(registers.pc, self.frame.pointer, opcodes, fault, registers.cycle);
         self.counters.faults[fault as usize] += 1;
-        if registers.pc & FIRMWARE_BIT == 0 {
-            registers.bytecodes += u64::from(bytecodes_retired(opcodes.0.into(), opcodes.1.is_some(), fault));
-        }
+        registers.bytecodes += u64::from(bytecodes_retired(opcodes.0.into(), opcodes.1.is_some(), fault));
     }
 
     /// Does what comes before a group's first micro-op, and returns the fault that stops it there, if any.

@@ -31,6 +31,7 @@ type Slot = u64;
 #[derive(Clone, Copy, Default)]
 struct Registers {
     cycle: u64,
+    /// What it gains in the firmware is dropped on the way out, so that no group needs to ask.
     bytecodes: u64,
     pc: u32,
     sp: u32,
@@ -193,9 +194,10 @@ impl Engine for Model {
 
     fn counters(&self) -> Counters {
         let Registers { cycle, bytecodes, pc, .. } = self.registers;
-        let mut counters = Counters { bytecodes, ..self.state.counters.clone() };
+        let mut counters = self.state.counters.clone();
         counters.now.cycle = cycle;
         if pc & FIRMWARE_BIT == 0 {
+            counters.bytecodes = bytecodes;
             counters.now.program_cycles += cycle - self.state.mode_since;
         }
         counters.activities[Activity::Execute as usize] = cycle - counters.activities.iter().sum::<u64>();
