@@ -47,6 +47,7 @@ named_constants! {
     ARRAY_LENGTH: u64 = layout::ARRAY_LENGTH;
     DIVIDE_PENALTY: u64 = cezve_cpu::timing::DIVIDE_PENALTY;
     FIRST_SHORT_LOAD_BITS: u64 = cezve_cpu::opcodes::op::ILOAD_0 % 4;
+    LINK_RETURN: u64 = layout::LINK_RETURN;
     LINK_SLOTS: u64 = layout::LINK_SLOTS;
     FIRMWARE_BIT: u64 = layout::FIRMWARE_BIT;
     BUS_ADDRESS_MASK: u64 = layout::IO_BASE | layout::ADDRESS_MASK;

@@ -9,6 +9,7 @@ pub const COLORLIGHT_I5: Board = Board {
     oscillator: "P3",
     oscillator_mhz: 25,
     clock_mhz: 45,
+    fpu: true,
     // The ULX3S's times are longer than its chip needs, and take no more cycles.
     memory: MemoryConfig { megabytes: 8, data_bits: 32, ..MemoryConfig::ULX3S },
     sdram: Some(SdramSites {

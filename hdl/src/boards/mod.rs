@@ -78,6 +78,7 @@ pub struct Board {
     pub oscillator: Sites,
     pub oscillator_mhz: u32,
     pub clock_mhz: u32,
+    pub fpu: bool,
     pub memory: MemoryConfig,
     /// None if the SDRAM is in the FPGA's package, where the tools know its pins by name.
     pub sdram: Option<SdramSites>,
@@ -98,7 +99,7 @@ impl Board {
     }
 
     pub fn config(&self) -> Config {
-        Config { clock_mhz: self.clock_mhz, memory: self.memory.clone(), ..Config::default() }
+        Config { clock_mhz: self.clock_mhz, fpu: self.fpu, memory: self.memory.clone(), ..Config::default() }
     }
 
     /// Why the board can't be this machine, if it can't.

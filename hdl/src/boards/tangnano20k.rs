@@ -9,6 +9,7 @@ pub const TANGNANO20K: Board = Board {
     oscillator: "4",
     oscillator_mhz: 27,
     clock_mhz: 45,
+    fpu: false,
     // The ULX3S's times are longer than its chip needs, and take no more cycles.
     memory: MemoryConfig { megabytes: 8, data_bits: 32, ..MemoryConfig::ULX3S },
     sdram: None,

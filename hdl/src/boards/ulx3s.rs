@@ -9,6 +9,7 @@ pub const ULX3S: Board = Board {
     oscillator: "G2",
     oscillator_mhz: 25,
     clock_mhz: 60,
+    fpu: true,
     memory: MemoryConfig::ULX3S,
     sdram: Some(SdramSites {
         clock: "F19",

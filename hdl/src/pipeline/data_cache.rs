@@ -38,6 +38,30 @@ impl Logic for Aligner {
 }
 
 #[derive(LogicBlock, Default)]
+struct HitTest {
+    pub found: Signal<In, LineState>,
+    pub wanted: Signal<In, Line>,
+    /// For each lane and for the tag: whether to write it on a hit, and whether to write it anyway.
+    pub on_hit: Signal<In, Bits<5>>,
+    pub anyway: Signal<In, Bits<5>>,
+    pub hits: Signal<Out, Bit>,
+    pub writes: Signal<Out, Bits<5>>,
+}
+
+impl Logic for HitTest {
+    #[hdl_gen]
+    fn update(&mut self) {
+        comment!("Compares a tag, and enables a store's writes.");
+        comment!("(* keep_hierarchy *)");
+        self.hits.next = self.found.val().valid && !(self.found.val().line ^ self.wanted.val()).any();
+        self.writes.next = self.anyway.val();
+        if self.hits.val() {
+            self.writes.next = self.anyway.val() | self.on_hit.val();
+        }
+    }
+}
+
+#[derive(LogicBlock, Default)]
 pub struct DataCache {
     pub clock: Signal<In, Clock>,
     pub frozen: Signal<In, Bit>,
@@ -64,6 +88,7 @@ pub struct DataCache {
     tag_mask: Parameter<LINE_BITS>,
     data_lane: [BlockRam<Bits<8>>; 4],
     data_tags: BlockRam<LineState>,
+    hit_test: HitTest,
     word_choice: Late<14>,
     line: Signal<Local, Line>,
     refilled_word: Signal<Local, Bits<WORD_ADDRESS_BITS>>,
@@ -91,8 +116,16 @@ impl Logic for DataCache {
         comment!("The data cache: direct-mapped and write-back.");
         clock!(self, clock, data_tags);
         self.line.next = self.address.val().get_bits::<LINE_BITS>(LINE_SHIFT);
-        self.hits.next = self.data_tags.read_data.val().valid
-            && self.data_tags.read_data.val().line == self.line.val() & self.tag_mask.val();
+        self.hit_test.found.next = self.data_tags.read_data.val();
+        self.hit_test.found.next.line = self.data_tags.read_data.val().line & self.tag_mask.val();
+        self.hit_test.wanted.next = self.line.val() & self.tag_mask.val();
+        self.hit_test.on_hit.next = 0.into();
+        if self.stores.val() {
+            self.hit_test.on_hit.next = bit_cast::<5, _>(self.lanes.val()) | 16;
+        }
+        self.hit_test.anyway.next = (bit_cast::<5, 1>(self.refill.val().writes_tag.into()) << 4)
+            | bit_cast::<5, _>(bits_from_signed::<4, 1>(signed_cast(self.refill.val().writes_word.into())));
+        self.hits.next = self.hit_test.hits.val();
         self.occupant.next = self.data_tags.read_data.val();
         self.occupant.next.line = self.data_tags.read_data.val().line | (self.line.val() & !self.tag_mask.val());
 
@@ -120,8 +153,7 @@ impl Logic for DataCache {
             self.data_lane[i].clock.next = self.clock.val();
             self.data_lane[i].read.next = self.reads.val();
             self.data_lane[i].read_index.next = self.word_choice.value.val();
-            self.data_lane[i].write.next =
-                self.refill.val().writes_word || self.stores.val() && self.hits.val() && self.lanes.val().get_bit(i);
+            self.data_lane[i].write.next = self.hit_test.writes.val().get_bit(i);
             self.data_lane[i].write_index.next = self.written_word.val().get_bits::<14>(0);
             self.data_lane[i].write_data.next = self.written_data.val().get_bits::<8>(8 * i);
         }
@@ -131,7 +163,7 @@ impl Logic for DataCache {
             | (bit_cast::<32, _>(self.data_lane[3].read_data.val()) << 24);
         self.data_tags.read.next = self.reads.val();
         self.data_tags.read_index.next = self.word_choice.value.val() >> LINE_WORDS_SHIFT;
-        self.data_tags.write.next = self.refill.val().writes_tag || self.stores.val() && self.hits.val();
+        self.data_tags.write.next = self.hit_test.writes.val().get_bit(4);
         self.data_tags.write_index.next = self.written_word.val().get_bits::<14>(WORD_IN_LINE_BITS);
         self.data_tags.write_data.next.valid = !self.frozen.val() || self.refill.val().valid;
         self.data_tags.write_data.next.dirty = !self.frozen.val() || self.refill_dirty.val();

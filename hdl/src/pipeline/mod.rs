@@ -8,6 +8,7 @@ mod commit;
 mod data_cache;
 mod decode;
 pub mod divider;
+mod early_jumps;
 mod execute;
 mod fetch;
 mod frames;

@@ -1,6 +1,6 @@
 //! Stage 3: the stack cache, immediates, the plan for forwarding, and early jumps.
 
-use super::late::Late;
+use super::early_jumps::EarlyJumps;
 use crate::prelude::*;
 
 /// One operand's value.
@@ -18,9 +18,6 @@ struct Select {
     pub committed: Signal<In, Tagged>,
     pub retired: Signal<In, Tagged>,
     pub value: Signal<Out, Tagged>,
-    /// Whether one of those two is the value, and which.
-    pub is_forwarded: Signal<Out, Bit>,
-    pub forwarded: Signal<Out, Tagged>,
     /// In the next cycle, take the result of this stage instead.
     pub from_memory: Signal<Out, Bit>,
     pub from_commit: Signal<Out, Bit>,
@@ -39,11 +36,6 @@ impl Logic for Select {
         }
         self.from_memory.next = self.matches[0].val();
         self.from_commit.next = self.matches[1].val();
-        self.is_forwarded.next = self.matches[2].val() || self.matches[3].val();
-        self.forwarded.next = self.retired.val();
-        if self.matches[2].val() {
-            self.forwarded.next = self.committed.val();
-        }
         match self.source.val() {
             Source::Zero => self.value.next = 0.into(),
             Source::Immediate => self.value.next = bit_cast::<33, _>(self.immediate.val()),
@@ -52,8 +44,10 @@ impl Logic for Select {
             }
             _ => self.value.next = self.cached.val(),
         }
-        if self.is_forwarded.val() {
-            self.value.next = self.forwarded.val();
+        if self.matches[2].val() {
+            self.value.next = self.committed.val();
+        } else if self.matches[3].val() {
+            self.value.next = self.retired.val();
         }
     }
 }
@@ -78,7 +72,7 @@ pub struct Read {
     /// One copy for each operand.
     stack_cache: [BlockRam<Tagged>; 2],
     select: [Select; 2],
-    target_choice: Late<PC_BITS>,
+    early_jumps: EarlyJumps,
     decoded: DFF<Decoded>,
     /// The stack cache took this while it was being read.
     retired: DFF<Tagged>,
@@ -88,13 +82,13 @@ pub struct Read {
     next_pc: Signal<Local, Pc>,
     immediate: Signal<Local, Word>,
     from_operand: Signal<Local, Bits<20>>,
-    calls: Signal<Local, Bit>,
 }
 
 impl Read {
     pub fn new(config: &Config) -> Self {
         Read {
             last_position: Parameter::new(config.stack_cache_slots - 1),
+            early_jumps: EarlyJumps::new(config),
             stack_cache: std::array::from_fn(|_| BlockRam::new(config.stack_cache_slots)),
             ..Default::default()
         }
@@ -106,6 +100,7 @@ impl Logic for Read {
     fn update(&mut self) {
         comment!("Stage 3: reads the stack cache, and makes immediates, displacements and branch targets.");
         dff_setup!(self, clock, decoded, retired, retired_to);
+        clock!(self, clock, early_jumps);
         if !self.frozen.val() {
             self.decoded.d.next = self.next_decoded.val();
             self.retired.d.next = self.committed.val();
@@ -207,20 +202,16 @@ impl Logic for Read {
                 self.pc.val() + bits_from_signed::<PC_BITS, _>(signed_cast(self.operand.val().get_bits::<16>(16)));
         }
 
-        self.calls.next = self.uop.val().control == Control::Call || self.uop.val().control == Control::CallByHub;
-        self.early_jump.next.jumps = self.group.val().valid
-            && (self.calls.val()
-                || self.uop.val().control == Control::Return
-                || self.uop.val().control == Control::Retry);
-        self.early_jump.next.is_late =
-            self.calls.val() || self.uop.val().control == Control::Return && !self.select[0].is_forwarded.val();
-        self.early_jump.next.target = self.group.val().pc;
-        if self.uop.val().control == Control::Return {
-            self.early_jump.next.target = self.select[0].forwarded.val().get_bits::<PC_BITS>(0);
-        }
-        self.target_choice.chooses.next = self.calls.val();
-        self.target_choice.chosen.next = self.callee.val().entry;
-        self.target_choice.other.next = self.stack_cache[0].read_data.val().get_bits::<PC_BITS>(0);
-        self.early_jump.next.late_target = self.target_choice.value.val();
+        self.early_jumps.frozen.next = self.frozen.val();
+        self.early_jumps.group.next = self.group.val();
+        self.early_jumps.control.next = self.uop.val().control;
+        self.early_jumps.frame.next = self.frame.val();
+        self.early_jumps.older[0].next = self.older[1].val();
+        self.early_jumps.older[1].next = self.older[2].val();
+        self.early_jumps.committed.next = self.committed.val();
+        self.early_jumps.retired.next = self.retired.q.val();
+        self.early_jumps.cached.next = self.stack_cache[0].read_data.val();
+        self.early_jumps.entry.next = self.callee.val().entry;
+        self.early_jump.next = self.early_jumps.jump.val();
     }
 }
