@@ -1,7 +1,7 @@
 //! `--trace`.
 
 use super::{read, run, workout};
-use crate::support::Folder;
+use crate::support::{Folder, compile};
 
 pub struct Line {
     pub cycle: u64,
@@ -76,4 +76,16 @@ fn the_firmware_is_shown_on_request() {
     assert!(whole.iter().filter(|line| line.rest.starts_with("cezve.math.Doubles.")).count() > 50);
     assert!(!whole.iter().any(|line| line.rest.contains("(firmware)")));
     assert_eq!(folded.last().unwrap().cycle, whole.last().unwrap().cycle);
+}
+
+#[test]
+fn a_class_of_the_zygote_keeps_its_lines_when_it_gets_its_whole_file() {
+    let folder = Folder::new();
+    let body = "java.util.Arrays.copyOf(new byte[1], 2); java.util.Arrays.fill(new short[1], (short) 1);";
+    folder.write_classes(&compile(&format!("class Main {{ void main() {{ {body} }} }}")));
+    run(&folder, "--trace t.txt --from Main.main Main");
+    let lines = read_trace(&folder, "t.txt");
+    let in_arrays: Vec<_> = lines.iter().filter(|line| line.rest.starts_with("java.util.Arrays.")).collect();
+    assert!(in_arrays.iter().any(|line| line.rest.contains(".fill ") && line.rest.contains("sastore")));
+    assert!(in_arrays.iter().all(|line| line.rest.contains(" Arrays.java:")));
 }
