@@ -57,7 +57,7 @@ fn it_shows_tiers_cycles_and_folds() {
     let expected = [
         "7 1 hardware 0 first aload_0",
         "7 2 hardware 1, or 2 if used at once second getfield Forms.z -> getfield_byte",
-        "hardware 5, or 6 if used at once second fadd",
+        "hardware 5, or 6 if used at once fadd",
         "trap 7 + handler multianewarray [[Ljava.lang.Object; 2",
         r#"ldc "a \"text\"" -> ldc_reference"#,
         "hardware 1 iinc_w 1 1000 -> wide_iinc",

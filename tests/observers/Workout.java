@@ -26,7 +26,7 @@ public class Workout {
                 total += (int) ((long) total * n >> 3);
             }
         }
-        return total + (int) (n * 0.5 % 7);
+        return total + (int) (n * 100.5 % 7);
     }
 
     /** Its loop starts at offset 0, which must not count as a call. */
