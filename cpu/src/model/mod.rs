@@ -9,8 +9,11 @@ mod bus;
 mod calls;
 mod decode;
 mod dispatch;
+mod faults;
 mod memory;
+mod operands;
 mod predictor;
+mod steer;
 mod step;
 
 use crate::config::{Config, MAX_STACK_SLOTS};
@@ -120,7 +123,7 @@ pub struct Model {
     registers: Registers,
     state: Box<State>,
     /// A fault that has retired, and whose routine is next.
-    pending: Option<dispatch::Pending>,
+    pending: Option<faults::Pending>,
 }
 
 impl Model {

@@ -1,19 +1,15 @@
 //! One micro-op. All of this is inlined with the micro-op as a constant, which leaves only the work it asks for.
 
-use super::alu::{LowWord, compute, holds};
+use super::alu::{LowWord, compute};
 use super::calls::Callee;
 use super::{Frame, Slot, State};
-use crate::config::MAX_STACK_SLOTS;
-use crate::control::{Access, Activity, Alu, Control, Displacement, Fault, Immediate, Place, Scale, Tag};
+use crate::control::{Access, Activity, Alu, Control, Fault, Place, Tag};
 use crate::engine::{Event, Host, SlotWrite, Store};
 use crate::fpu::evaluate;
 use crate::layout::*;
 use crate::microcode::routine_on;
-use crate::microcode::uop::{Operand, Uop};
+use crate::microcode::uop::Uop;
 use crate::timing::DIVIDE_PENALTY;
-
-const SLOT_MASK: u32 = (1 << SLOT_BITS) - 1;
-const PC_MASK: u32 = FIRMWARE_BIT | ADDRESS_MASK;
 
 /// Step `I` of routine `R`. As a type, it lets the compiler drop what a step doesn't need before it inlines the rest,
 /// which saves minutes.
@@ -61,171 +57,7 @@ pub enum Flow {
     Fault(Fault),
 }
 
-fn unpack(frame: u32) -> Frame {
-    Frame { pointer: frame & SLOT_MASK, arguments: frame >> FRAME_ARGUMENTS_SHIFT }
-}
-
 impl State {
-    #[inline(always)]
-    fn position(&self, slot: u32) -> usize {
-        (slot & self.stack_mask) as usize % MAX_STACK_SLOTS as usize
-    }
-
-    /// `local` is counted from the frame pointer. A pair may straddle the link, which lies after the arguments.
-    #[inline(always)]
-    fn local_slot(&self, local: i16, word: u32) -> u32 {
-        let past_link = if word == 1 && local == -1 { LINK_SLOTS } else { 0 };
-        self.frame.pointer.wrapping_add(local as u32).wrapping_add(word + past_link)
-    }
-
-    #[inline(always)]
-    pub(super) fn first_argument(&self) -> u32 {
-        self.frame.pointer.wrapping_sub(self.frame.arguments)
-    }
-
-    #[inline(always)]
-    pub(super) fn read_local(&self, local: i16, word: u32) -> Slot {
-        self.stack[self.position(self.local_slot(local, word))]
-    }
-
-    #[inline(always)]
-    fn locate(&self, group: &Running, at: Operand) -> usize {
-        let offset = at.offset as u32;
-        self.position(match at.place {
-            Place::Stack | Place::Top | Place::Under | Place::Nowhere | Place::Immediate | Place::Callee => {
-                group.sp.wrapping_add(offset)
-            }
-            Place::Local => self.local_slot(group.local, offset),
-            Place::Link => self.frame.pointer.wrapping_add(offset),
-            Place::Arguments => self.first_argument().wrapping_add(offset),
-            Place::VirtualReceiver => group.sp.wrapping_sub(group.operand >> (16 + VTABLE_INDEX_BITS)),
-            Place::InterfaceReceiver => group.sp.wrapping_sub(group.operand >> 8 & 255),
-            Place::Window => self.low.wrapping_add(offset),
-            Place::Indexed => self.index,
-        })
-    }
-
-    #[inline(always)]
-    fn read(&self, group: &Running, at: Operand) -> Slot {
-        let signed = group.operand as i32;
-        match (at.place, group.produced) {
-            (Place::Nowhere, _) => 0,
-            (Place::Top, Some([top, _])) => top,
-            (Place::Under, Some([_, under])) => under,
-            (Place::Callee, _) => Slot::from(if at.offset == 0 { group.callee.shape } else { group.callee.constants }),
-            (Place::Immediate, _) => Slot::from(match at.immediate {
-                Immediate::Literal => at.offset as u32,
-                Immediate::HighLiteral => (at.offset as u32) << 16,
-                Immediate::Byte => (signed >> 24) as u32,
-                Immediate::Short => (signed >> 16) as u32,
-                Immediate::Index => group.operand >> 16,
-                Immediate::Increment => (signed >> 16) as i8 as u32,
-                Immediate::WideIncrement => signed as i16 as u32,
-                Immediate::Wide => group.operand,
-                Immediate::Pc => group.pc,
-                Immediate::NextPc => group.next_pc,
-                Immediate::Frame => self.frame.word(),
-                Immediate::Low => self.low,
-                Immediate::LowAddress => self.low * SLOT_BYTES,
-                Immediate::LastPosition => self.stack_mask,
-                Immediate::Key => self.call_cache.key,
-                Immediate::Crossing => self.crossing,
-            }),
-            _ => self.stack[self.locate(group, at)],
-        }
-    }
-
-    #[inline(always)]
-    fn address(group: &Running, uop: &Uop, a: u32, b: u32) -> u32 {
-        let index = group.operand >> 16;
-        let displacement = match uop.displacement {
-            Displacement::Nothing => 0,
-            Displacement::IndexBytes => index,
-            Displacement::IndexWords => 4 * index,
-            Displacement::ByteWords => 4 * (index >> 8),
-            Displacement::VtableWords => 4 * (index % (1 << VTABLE_INDEX_BITS)),
-            Displacement::Site => group.pc % CALL_COUNTER_COUNT,
-        };
-        let scaled = match uop.scale {
-            Scale::Unused => 0,
-            Scale::One => b,
-            Scale::Two => b << 1,
-            Scale::Four => b << 2,
-            Scale::Eight => b << 3,
-        };
-        a.wrapping_add(scaled).wrapping_add(displacement).wrapping_add(uop.offset as u32)
-    }
-
-    /// What a store puts on the data lines.
-    #[inline(always)]
-    fn store_data(&self, access: Access, b: Slot) -> u32 {
-        let value = b as u32;
-        match access {
-            Access::StoreTag => (b >> 32) as u32,
-            Access::StoreHalf => (value & 0xffff) * 0x0001_0001,
-            Access::StoreByteOrBit if self.boolean_array => (value & 1) * 0x0101_0101,
-            Access::StoreByte | Access::StoreByteOrBit => (value & 0xff) * 0x0101_0101,
-            _ => value,
-        }
-    }
-
-    /// Acts on the micro-op's control, given its operands.
-    #[inline(always)]
-    fn steer(&mut self, group: &mut Running, uop: &Uop, a: u32, b: u32, address: u32) -> Flow {
-        let offset = uop.offset as u32;
-        let holds = holds(uop.condition, a, b);
-        if matches!(uop.control, Control::Branch) {
-            let is_wrong = if holds {
-                group.target = Some(group.pc.wrapping_add((group.operand as i32 >> 16) as u32));
-                self.predictor.learn(group.start, group.target)
-            } else {
-                self.predictor.learn(group.start, None)
-            };
-            return if is_wrong { Flow::Redirect } else { Flow::Next };
-        }
-        if !holds {
-            return Flow::Next;
-        }
-        match uop.control {
-            Control::Next | Control::Barrier | Control::Branch => {}
-            Control::SetNursery => self.nursery = a & ADDRESS_MASK & !(LINE_BYTES - 1),
-            Control::Finish => return Flow::Redirect,
-            Control::Step => return Flow::Step(uop.target),
-            Control::Assist => return Flow::Fault(Fault::Assist),
-            Control::Defer => return Flow::Fault(Fault::Defer),
-            Control::Jump => group.target = Some(a & PC_MASK),
-            Control::Retry => group.target = Some(group.pc),
-            Control::Prepare => self.call_cache.prepared = Callee { entry: a & PC_MASK, shape: b, constants: 0 },
-            Control::Teach => self.call_cache.teach(a, b),
-            Control::Enter | Control::Call | Control::CallByHub => {
-                let frame = Frame { pointer: group.sp.wrapping_add(offset), arguments: b & 255 };
-                let sp = frame.pointer.wrapping_add(LINK_SLOTS + (b >> SHAPE_LOCALS_SHIFT & 0xffff));
-                let reach = b as i32 >> SHAPE_REACH_SHIFT;
-                if reach >= 0 && sp.wrapping_add((reach as u32) << REACH_UNIT_SHIFT) > self.limit {
-                    return Flow::Fault(Fault::StackOverflow);
-                }
-                group.new_frame = Some((frame, sp));
-            }
-            Control::Return => {
-                group.target = Some(a & PC_MASK);
-                group.new_frame = Some((unpack(b), self.first_argument().wrapping_add(offset)));
-            }
-            Control::Restore => group.new_frame = Some((unpack(b), a & SLOT_MASK)),
-            Control::SetIndex => self.index = a,
-            Control::SetLimit => self.limit = a & SLOT_MASK,
-            Control::SetLow => {
-                self.low = address & SLOT_MASK;
-                self.watch_stack();
-            }
-        }
-        Flow::Next
-    }
-
-    #[inline(always)]
-    pub(super) fn watch_stack(&mut self) {
-        self.calm_below = if self.first_argument() < self.low { 0 } else { self.low + self.config.spill_depth() + 1 };
-    }
-
     /// Waits for the FPU or the divider, and returns the low word. There is none for a divisor of zero.
     #[inline(always)]
     fn operate(&mut self, group: &mut Running, uop: &Uop, a: u32, b: u32) -> Option<u32> {

@@ -2,6 +2,7 @@
 
 mod checker;
 pub mod lock_step;
+mod moves;
 mod pairing;
 pub(crate) mod records;
 mod references;

@@ -1,8 +1,9 @@
 //! Compares the reference VM's values with the chip's. Objects are paired when they are first seen together.
 
+use super::moves::Moves;
 use super::records::Records;
 use super::shadow::Slot;
-use super::tracker::{Moves, Tracker};
+use super::tracker::Tracker;
 use cezve_reference::{Reference, Value, View};
 use std::collections::HashMap;
 

@@ -1,7 +1,7 @@
 //! Numbers the chip's weak, soft and phantom references in the order of their construction, so that the reference
 //! VM can be told which of them were cleared.
 
-use super::tracker::Moves;
+use super::moves::Moves;
 use std::collections::HashMap;
 
 /// For one that the zygote made.

@@ -1,6 +1,7 @@
 //! Follows the chip from one bytecode of the application or switch of threads to the next, and notes what happens in
 //! between that another JVM might do differently.
 
+use super::moves::Moves;
 use super::records::{ChipMethod, Records};
 use super::references::ReferenceNumbers;
 use super::shadow::{Shadow, first_argument, frame_pointer};
@@ -85,22 +86,6 @@ pub struct Interlude {
     pub readings: VecDeque<(Reading, i64)>,
     pub failures: Vec<Failure>,
     pub moves: Vec<Moves>,
-}
-
-/// Where the survivors of a collection went.
-pub struct Moves {
-    /// It left all below this address alone.
-    start: u32,
-    destinations: HashMap<u32, u32>,
-}
-
-impl Moves {
-    /// What is known of objects by their addresses, for those that survive.
-    pub fn apply<T: Copy>(&self, known: &HashMap<u32, T>) -> HashMap<u32, T> {
-        let moved =
-            |address| if address < self.start { Some(address) } else { self.destinations.get(&address).copied() };
-        known.iter().filter_map(|(&address, &value)| Some((moved(address)?, value))).collect()
-    }
 }
 
 /// The other constructor calls this one.
@@ -227,7 +212,7 @@ impl<'a> Tracker<'a> {
         let is_program = self.chip.phase == Phase::Program as u32;
         let Watch::Reading(reading) = call.watch else {
             let moves = self.interlude.moves.last_mut().into_iter();
-            return moves.for_each(|moves| moves.destinations.extend([(call.argument, low)]));
+            return moves.for_each(|moves| moves.add(call.argument, low));
         };
         let value = match reading {
             Reading::ClearedReference if !is_program => return,
@@ -243,7 +228,7 @@ impl<'a> Tracker<'a> {
         match (std::mem::replace(&mut self.is_collecting, self.chip.phase == Phase::Gc as u32), self.is_collecting) {
             (false, true) => {
                 let start = if self.chip.is_minor { self.chip.word(self.nursery) } else { 0 };
-                self.interlude.moves.push(Moves { start, destinations: HashMap::new() });
+                self.interlude.moves.push(Moves::new(start));
             }
             (true, false) => self.interlude.moves.last().into_iter().for_each(|moves| self.references.relocate(moves)),
             _ => {}

@@ -1,0 +1,75 @@
+//! What a micro-op does to the flow of control and to the frame.
+
+use super::alu::holds;
+use super::calls::Callee;
+use super::step::{Flow, Running};
+use super::{Frame, State};
+use crate::control::{Control, Fault};
+use crate::layout::*;
+use crate::microcode::uop::Uop;
+
+const SLOT_MASK: u32 = (1 << SLOT_BITS) - 1;
+const PC_MASK: u32 = FIRMWARE_BIT | ADDRESS_MASK;
+
+fn unpack(frame: u32) -> Frame {
+    Frame { pointer: frame & SLOT_MASK, arguments: frame >> FRAME_ARGUMENTS_SHIFT }
+}
+
+impl State {
+    /// Acts on the micro-op's control, given its operands.
+    #[inline(always)]
+    pub(super) fn steer(&mut self, group: &mut Running, uop: &Uop, a: u32, b: u32, address: u32) -> Flow {
+        let offset = uop.offset as u32;
+        let holds = holds(uop.condition, a, b);
+        if matches!(uop.control, Control::Branch) {
+            let is_wrong = if holds {
+                group.target = Some(group.pc.wrapping_add((group.operand as i32 >> 16) as u32));
+                self.predictor.learn(group.start, group.target)
+            } else {
+                self.predictor.learn(group.start, None)
+            };
+            return if is_wrong { Flow::Redirect } else { Flow::Next };
+        }
+        if !holds {
+            return Flow::Next;
+        }
+        match uop.control {
+            Control::Next | Control::Barrier | Control::Branch => {}
+            Control::SetNursery => self.nursery = a & ADDRESS_MASK & !(LINE_BYTES - 1),
+            Control::Finish => return Flow::Redirect,
+            Control::Step => return Flow::Step(uop.target),
+            Control::Assist => return Flow::Fault(Fault::Assist),
+            Control::Defer => return Flow::Fault(Fault::Defer),
+            Control::Jump => group.target = Some(a & PC_MASK),
+            Control::Retry => group.target = Some(group.pc),
+            Control::Prepare => self.call_cache.prepared = Callee { entry: a & PC_MASK, shape: b, constants: 0 },
+            Control::Teach => self.call_cache.teach(a, b),
+            Control::Enter | Control::Call | Control::CallByHub => {
+                let frame = Frame { pointer: group.sp.wrapping_add(offset), arguments: b & 255 };
+                let sp = frame.pointer.wrapping_add(LINK_SLOTS + (b >> SHAPE_LOCALS_SHIFT & 0xffff));
+                let reach = b as i32 >> SHAPE_REACH_SHIFT;
+                if reach >= 0 && sp.wrapping_add((reach as u32) << REACH_UNIT_SHIFT) > self.limit {
+                    return Flow::Fault(Fault::StackOverflow);
+                }
+                group.new_frame = Some((frame, sp));
+            }
+            Control::Return => {
+                group.target = Some(a & PC_MASK);
+                group.new_frame = Some((unpack(b), self.first_argument().wrapping_add(offset)));
+            }
+            Control::Restore => group.new_frame = Some((unpack(b), a & SLOT_MASK)),
+            Control::SetIndex => self.index = a,
+            Control::SetLimit => self.limit = a & SLOT_MASK,
+            Control::SetLow => {
+                self.low = address & SLOT_MASK;
+                self.watch_stack();
+            }
+        }
+        Flow::Next
+    }
+
+    #[inline(always)]
+    pub(super) fn watch_stack(&mut self) {
+        self.calm_below = if self.first_argument() < self.low { 0 } else { self.low + self.config.spill_depth() + 1 };
+    }
+}
