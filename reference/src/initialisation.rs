@@ -52,9 +52,12 @@ impl Vm<'_> {
         }
     }
 
-    /// Those that declare a method that is neither abstract nor static, each after its own superinterfaces.
+    /// Those that declare a method that is neither abstract nor static, each after its own superinterfaces. One that
+    /// only a superclass names is left to that.
     fn initialise_superinterfaces(&mut self, class: ClassId) -> Result {
-        for interface in self.classes[class].superinterfaces.clone() {
+        let named = self.classes[class].interfaces.iter();
+        let all = named.flat_map(|direct| self.classes[*direct].superinterfaces.iter().chain([direct]));
+        for interface in Vec::from_iter(all.copied()) {
             if self.classes[interface].methods.iter().any(|method| !method.is(ABSTRACT | STATIC)) {
                 self.initialise(interface)?;
             }

@@ -58,14 +58,19 @@ public final class Initialiser {
         }
     }
 
-    /** Those that have default methods, each after its own superinterfaces. */
+    /** Those that the class names, each after its own superinterfaces. Its parent may not have reached them yet. */
     private static void initialiseInterfaces(Klass type) {
-        Klass[] all = type.allInterfaces;
-        for (int index = type.parent == null ? 0 : type.parent.allInterfaces.length; index < all.length; index++) {
-            Klass implemented = all[index];
-            if (implemented.state != Klass.INITIALISED && implemented.declaresDefaultMethod()) {
-                initialise(implemented);
+        for (Klass direct : type.interfaces) {
+            for (Klass inherited : direct.allInterfaces) {
+                initialiseIfItHasDefaults(inherited);
             }
+            initialiseIfItHasDefaults(direct);
+        }
+    }
+
+    private static void initialiseIfItHasDefaults(Klass implemented) {
+        if (implemented.state != Klass.INITIALISED && implemented.declaresDefaultMethod()) {
+            initialise(implemented);
         }
     }
 

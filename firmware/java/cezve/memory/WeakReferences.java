@@ -36,7 +36,7 @@ public final class WeakReferences {
         link = linkOffset;
     }
 
-    /** Takes note of another class in the package of Reference. */
+    /** Takes note of a JDK class, if the collector treats it specially. */
     public static void notice(Klass type) {
         if (type.name.is(Magic.utf8("java/lang/ref/SoftReference"))) {
             type.strength = SOFT;
