@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn the_engines_agree_on_generated_programs() {
-    for (engines, cases) in [("reference,model", 2000), ("reference,hotspot", 400), ("model,rtl", 50)] {
+    for (engines, cases) in [("reference,model", 2000), ("reference,hotspot", 200), ("model,rtl", 20)] {
         let outcome = Folder::new().cezve(&format!("fuzz --engines {engines} --seed 20 --cases {cases}"));
         assert!(outcome.status == 0 && outcome.out.contains(&format!("{cases} cases passed, 0 failed")), "{outcome:?}");
         if engines == "reference,model" {

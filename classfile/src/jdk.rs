@@ -105,6 +105,8 @@ impl Jdk {
         let mut javac = Command::new(self.tool("javac"));
         // In an ASCII locale javac can't name files, or show messages, with other letters.
         javac.env("LC_ALL", "C.UTF-8").args(["-encoding", "UTF-8", "-proc:none", "-d"]).arg(folder.path());
+        // It ends before its JVM's optimising compiler would pay off.
+        javac.arg("-J-XX:TieredStopAtLevel=1");
         configure(&mut javac);
         let output = javac.output()?;
         if !output.status.success() {

@@ -63,7 +63,7 @@ impl<'a> Flow<'a> {
         };
         // Wide LUTs cost a fifth more area, and gain no speed.
         let script = format!("read_verilog cezve.v; {command} -nowidelut -top {TOP} -json netlist.json");
-        self.tools[0].run(folder, &["-p", &script], "1/3: synthesising, for about a minute".into())
+        self.tools[0].run(folder, &["-p", &script], "1/3: synthesising, for a minute or two".into())
     }
 
     fn route(&self, folder: &Path, seed: u32) -> Result<Routed> {
