@@ -195,7 +195,8 @@ const STATEMENTS: &[&str] = &[
     "{S} | {S} | {S}",
     "{I} | if{eq,ne,lt,ge,gt,le} @a | {S} | goto_w @b | @a: | {S} | @b:",
     "iconst_{1,2,3} | istore {own} | @a: | {S} | iinc {own} -1 | iload {own} | ifgt @a",
-    "bipush 70 | istore {own} | @a: | aload {a} | iload {own} | {invokevirtual ~Base open,invokevirtual ~Base hidden,invokevirtual ~Base local,invokeinterface ~Shape area} (I)I | pop | iinc {own} -1 | iload {own} | ifgt @a",
+    // The site turns hot on one receiver, and then meets another.
+    "bipush 70 | istore {own} | @a: | iload {own} | iconst_2 | if_icmple @b | aload {a} | goto @c | @b: | {A} | @c: | iload {own} | {invokevirtual ~Base open,invokevirtual ~Base hidden,invokevirtual ~Base local,invokeinterface ~Shape area} (I)I | MIX_I | iinc {own} -1 | iload {own} | ifgt @a",
     "{index} | {pad} | tableswitch @d {0,1,-1} @a @b @d @a | @a: | {S} | @b: | {S} | goto @e | @d: | iinc {i} 7 | @e:",
     "{I} | {pad} | lookupswitch @d -2147483648 @a -1 @b 0 @a 3 @e 2147483647 @b | @a: | {S} | @b: | iinc {i} 3 | @d: | {S} | @e:",
     "{I} | {pad} | {lookupswitch @a,tableswitch @a 2147483647 @b,lookupswitch @a 1 @b} | @a: | iinc {i} 5 | @b:",
