@@ -1,13 +1,13 @@
 //! The instruction cache, and the groups decoded from it.
 //!
-//! A decoded group is kept for as long as its bytes are cached, so one comparison shows both a hit and that
-//! the decoding is current.
+//! A decoded group has its own `pc` only while its bytes are cached, so one comparison shows both a hit and that
+//! the decoding is current. It outlives an eviction, because large programs refill the same lines all the time.
 
 use super::State;
 use super::memory::{MAX_LINES, NO_LINE};
 use crate::config::{Config, MAX_CACHE_BYTES, MAX_STACK_SLOTS};
 use crate::group::{FETCH_BYTES, folded_length};
-use crate::layout::{ADDRESS_MASK, LINE_BYTES, LINK_SLOTS};
+use crate::layout::{ADDRESS_MASK, FIRMWARE_BIT, LINE_BYTES, LINK_SLOTS};
 use crate::opcodes::{LocalIndex, OPCODES, Role};
 
 /// What is folded into a group's consumer.
@@ -52,26 +52,31 @@ impl Group {
     }
 }
 
+/// Groups are kept by their addresses modulo this, so two that share a place share a set in any cache.
+const GROUPS: usize = MAX_CACHE_BYTES as usize;
+/// Set in a group's `pc` while one of its lines is absent.
+const EVICTED: u32 = FIRMWARE_BIT << 1;
+
 pub struct InstructionCache {
     lines: [u32; MAX_LINES],
-    groups: Box<[Group; MAX_CACHE_BYTES as usize]>,
-    byte_mask: u32,
+    groups: Box<[Group; GROUPS]>,
+    line_mask: u32,
 }
 
 impl InstructionCache {
     pub fn new(config: &Config) -> InstructionCache {
-        let groups = vec![NO_GROUP; MAX_CACHE_BYTES as usize].into_boxed_slice();
+        let groups = vec![NO_GROUP; GROUPS].into_boxed_slice();
         let Ok(groups) = groups.try_into() else { unreachable!("the size is the type's") };
-        InstructionCache { lines: [NO_LINE; _], groups, byte_mask: config.instruction_cache_bytes - 1 }
+        InstructionCache { lines: [NO_LINE; _], groups, line_mask: config.instruction_cache_bytes / LINE_BYTES - 1 }
     }
 
     #[inline(always)]
     pub fn position(&self, address: u32) -> usize {
-        (address & self.byte_mask) as usize % MAX_CACHE_BYTES as usize
+        address as usize % GROUPS
     }
 
     fn set(&self, line: u32) -> usize {
-        self.position(line * LINE_BYTES) / LINE_BYTES as usize
+        (line & self.line_mask) as usize % MAX_LINES
     }
 
     /// The group at `pc` if its own `pc` says so, or else some other.
@@ -83,7 +88,7 @@ impl InstructionCache {
     /// For handlers, so that each loads only the fields that it needs.
     #[inline(always)]
     pub fn group_at(&self, position: usize) -> &Group {
-        &self.groups[position % MAX_CACHE_BYTES as usize]
+        &self.groups[position % GROUPS]
     }
 
     /// Fetch reads the word at `pc` and the next; this is the first of their lines that is absent.
@@ -94,13 +99,36 @@ impl InstructionCache {
             .find(|&line| self.lines[self.set(line)] != line)
     }
 
-    /// Puts `new` in the set of `line`.
-    pub fn replace(&mut self, line: u32, new: u32) {
-        self.lines[self.set(line)] = new;
+    /// Sets bits in the `pc` of every group that reads a line.
+    fn mark_readers(&mut self, line: u32, bits: u32) {
         let word_before = (line * LINE_BYTES).wrapping_sub(4);
         for offset in 0..4 + LINE_BYTES {
-            self.groups[self.position(word_before.wrapping_add(offset))].pc = NO_GROUP.pc;
+            self.groups[self.position(word_before.wrapping_add(offset))].pc |= bits;
         }
+    }
+
+    /// Empties the set of `line`.
+    fn evict(&mut self, line: u32) {
+        let old = std::mem::replace(&mut self.lines[self.set(line)], NO_LINE);
+        if old != NO_LINE {
+            self.mark_readers(old, EVICTED);
+        }
+    }
+
+    pub fn refill(&mut self, line: u32) {
+        self.evict(line);
+        self.lines[self.set(line)] = line;
+        // The groups in the last word need the next line too, and are decoded again.
+        for address in line * LINE_BYTES..(line + 1) * LINE_BYTES - 4 {
+            let pc = &mut self.groups[self.position(address)].pc;
+            *pc &= if *pc & ADDRESS_MASK == address { !EVICTED } else { !0 };
+        }
+    }
+
+    /// The code in a line has changed.
+    pub fn publish(&mut self, line: u32) {
+        self.evict(line);
+        self.mark_readers(line, NO_GROUP.pc);
     }
 }
 

@@ -59,7 +59,7 @@ impl State {
         if let Some(line) = self.instruction_cache.missing_line(pc) {
             let last = self.burst(cycle + REQUEST_DELAY, line, false);
             self.stall(self.observed, &mut registers.cycle, Activity::InstructionCache, last + RESUME_DELAY - cycle);
-            self.instruction_cache.replace(line, line);
+            self.instruction_cache.refill(line);
             return (NO_GROUP, Fault::Fetch);
         }
         if self.instruction_cache.group(pc).pc != pc {

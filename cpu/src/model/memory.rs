@@ -124,7 +124,7 @@ impl State {
             }
             self.data_cache.lines[set] = line;
             if access == Access::Publish {
-                self.instruction_cache.replace(line, NO_LINE);
+                self.instruction_cache.publish(line);
                 Activity::Patch
             } else {
                 if access != Access::Claim {
