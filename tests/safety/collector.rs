@@ -30,6 +30,16 @@ fn some_programs_survive_stress() {
         .for_each(|name| assert!(stress(&Case::named(name)) >= COLLECTIONS));
 }
 
+/// The first check comes before a class is loaded, which would overwrite some roots.
+#[test]
+fn the_zygote_has_no_stale_root() {
+    let case = Case::named("own/InitialisationOrder");
+    let program = Program { gc_stress: Some(1), ..case.program };
+    let (console, output) = console(&case.input);
+    let ending = cezve::Run::new(&MACHINE, EngineKind::Model, &program, console).unwrap().finish(None).unwrap();
+    assert_eq!((output.text(), ending), (case.output, Ending::Exit(0)));
+}
+
 #[test]
 #[ignore = "takes several minutes: ./dev stress"]
 fn every_program_survives_stress() {

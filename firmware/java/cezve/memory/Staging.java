@@ -17,6 +17,7 @@ public final class Staging {
 
     public static void close() {
         requireRoom();
+        Roots.clearStaged();
         start = next = 0;
     }
 
