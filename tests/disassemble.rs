@@ -58,15 +58,15 @@ fn it_shows_tiers_cycles_and_folds() {
         "7 1 hardware 0 first aload_0",
         "7 2 hardware 1, or 2 if used at once second getfield Forms.z -> getfield_byte",
         "hardware 5, or 6 if used at once fadd",
-        "trap 7 + handler multianewarray [[Ljava.lang.Object; 2",
+        "trap 8 + handler multianewarray [[Ljava.lang.Object; 2",
         r#"ldc "a \"text\"" -> ldc_reference"#,
         "hardware 1 iinc_w 1 1000 -> wide_iinc",
-        "microcode 15 invokeinterface java.lang.Runnable.run()V -> invokeinterface_quick",
+        "microcode 16 invokeinterface java.lang.Runnable.run()V -> invokeinterface_quick",
     ];
     expected.iter().for_each(|end| assert!(rows.iter().any(|row| row.ends_with(end)), "{end}: {rows:#?}"));
     let unfolded = folder.cezve("disassemble --config plain.toml Forms.java").out;
     assert_eq!(rows_of(&unfolded, "Forms.all")[1], "7 1 hardware 1 aload_0");
-    assert!(rows_of(&unfolded, "Forms.all").iter().any(|row| row.ends_with("trap 7 + handler fadd")));
+    assert!(rows_of(&unfolded, "Forms.all").iter().any(|row| row.ends_with("trap 8 + handler fadd")));
 }
 
 #[test]

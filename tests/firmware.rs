@@ -51,7 +51,7 @@ fn unsound_firmware_is_refused_by_name() {
     with_change("Compactor.java", marking, "Heap.makeRoom(1);").fails(1, &["Compactor.mark", "Heap.makeRoom"]);
     with_change("Monitors.java", "monitor.depth++;", "monitor.depth = Magic.addressOf(object);")
         .fails(1, &["Monitors.enter", "@NoAllocation"]);
-    with_change("Exits.java", "logRuntimeExit", "logNothing").fails(1, &["java/lang/Shutdown.logNothing"]);
+    with_change("library/Exits.java", "logRuntimeExit", "logNothing").fails(1, &["java/lang/Shutdown.logNothing"]);
     with_change("VersionProps.java", "native void", "native int").fails(1, &["Startup", "VersionProps.init"]);
     with_change("System.java", "void setJava", "int setJava").fails(1, &["NoSuchMethodError", "setJavaLangAccess"]);
 }

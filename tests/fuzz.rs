@@ -9,7 +9,7 @@ fn the_engines_agree_on_generated_programs() {
         assert!(outcome.status == 0 && outcome.out.contains(&format!("{cases} cases passed, 0 failed")), "{outcome:?}");
         if engines == "reference,model" {
             assert!(
-                outcome.out.contains("opcodes: 241 of 241") && outcome.out.contains("traps: 39 of 39"),
+                ["opcodes: 244 of 244", "traps: 41 of 41"].iter().all(|all| outcome.out.contains(all)),
                 "{}",
                 outcome.out
             );
@@ -23,7 +23,7 @@ fn a_failure_is_shrunk_and_saved_and_its_commands_repeat_it() {
     folder.write("c.toml", "fpu = false");
     folder.write_firmware("Conversions.java", "return longToFloat(value);", "return longToFloat(value) + 1;");
     let run = |line: &str| Outcome::of(folder.cezve_command(line).env("CEZVE_CACHE", "cache"));
-    let outcome = run("fuzz --config c.toml --firmware mine --cases 40");
+    let outcome = run("fuzz --config c.toml --firmware mine --seed 40 --cases 40");
     assert!(outcome.status == 1 && outcome.out.contains("1 failed") && outcome.err.contains(": i2f"), "{outcome:?}");
     let saved = folder.path("cezve-fuzz").read_dir().unwrap().next().unwrap().unwrap().path();
     let listing = std::fs::read_to_string(saved.join("code.txt")).unwrap();

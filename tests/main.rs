@@ -17,6 +17,7 @@ mod layers;
 mod lock_step;
 mod memory_system;
 mod observers;
+mod optimiser;
 mod programs;
 mod reference;
 mod runtime;

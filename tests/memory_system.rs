@@ -18,12 +18,12 @@ static STRIDES: LazyLock<Program> = LazyLock::new(|| {
     )
 });
 
-/// What a hundred more rounds add to some counts, for each int that they read.
+/// What a hundred more rounds add to some counts, for each int that their bytecode reads.
 fn gain<const N: usize>(config: Config, [count, stride]: [u64; 2], counts: fn(&Stats) -> [u64; N]) -> [f64; N] {
     let machine = Machine::new(config, None).unwrap();
     let [fewer, more] = [200, 300].map(|rounds| {
         let arguments = [count, stride, rounds].map(|number| number.to_string()).into();
-        let program = Program { arguments, ..STRIDES.clone() };
+        let program = Program { arguments, optimisation: cezve::Optimisation::None, ..STRIDES.clone() };
         let mut run = cezve::Run::new(&machine, EngineKind::Model, &program, cezve::Console::silent()).unwrap();
         assert_eq!(run.finish(None).unwrap(), Ending::Exit(0));
         counts(&run.stats())

@@ -34,7 +34,7 @@ fn a_program_gets_the_figures_of_a_plain_run_on_each_machine() {
     folder.write_classes(&PROGRAM).write("input", "x\n").write("base.toml", "instruction_cache_bytes = 4096");
     folder.write("small.toml", "instruction_cache_bytes = 4096\ndata_cache_bytes = 1024");
     let with_input = |line| Outcome::of(folder.cezve_command(line).stdin(File::open(folder.path("input")).unwrap()));
-    let outcome = with_input("bench --sweep --config base.toml Main read");
+    let outcome = with_input("bench --sweep --config base.toml -Xint Main read");
     assert!(outcome.status == 0 && outcome.out.contains("Start-up"), "{outcome:?}");
     assert!(!format!("{outcome:?}").contains("its own output"));
 
@@ -43,7 +43,7 @@ fn a_program_gets_the_figures_of_a_plain_run_on_each_machine() {
     let figure = |machine: &str, column: &str| {
         rows.iter().find(|row| row["machine"] == machine).unwrap()[column].parse::<u64>().unwrap()
     };
-    with_input("run --config small.toml --stats stats.json Main read").prints("its own output 120\n");
+    with_input("run --config small.toml --stats stats.json -Xint Main read").prints("its own output 120\n");
     let stats = folder.json("stats.json");
     assert_eq!(figure("Data cache 1 KB", "cycles"), stats["cycles"]);
     assert_eq!(figure("Data cache 1 KB", "bytecodes"), stats["bytecodes"]);

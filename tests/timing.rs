@@ -2,13 +2,13 @@
 
 use crate::support::*;
 use cezve::bench::measure_work;
-use cezve::{EngineKind, Stats};
+use cezve::{EngineKind, Optimisation, Program, Stats};
 use cezve_classfile::access::{ABSTRACT, INTERFACE, PUBLIC, STATIC};
 use cezve_classfile::assembler::Assembler;
 
 const REPEATS: u64 = 10;
 
-fn run_loop(body: &str, rounds: u64) -> Stats {
+fn run_loop(body: &str, rounds: u64, optimisation: Optimisation) -> Stats {
     let mut shape = Assembler::new("Shape", "java/lang/Object");
     shape.class.access = PUBLIC | INTERFACE | ABSTRACT;
     shape.abstract_method(PUBLIC | ABSTRACT, "own", "()V");
@@ -29,7 +29,8 @@ fn run_loop(body: &str, rounds: u64) -> Stats {
          iconst_0 | istore_3 | again: | {repeated} iinc 3 1 | iload_3 | sipush {rounds} | if_icmplt again | return"
     );
     class.method(PUBLIC | STATIC, "main", "([Ljava/lang/String;)V", [4, 4], &main).unwrap();
-    run(EngineKind::Model, &program_of(&[class.class, shape.class, late.class]), b"").2
+    let program = Program { optimisation, ..program_of(&[class.class, shape.class, late.class]) };
+    run(EngineKind::Model, &program, b"").2
 }
 
 /// The cycles of one more copy of `body`, on cache hits.
@@ -40,7 +41,8 @@ fn cost(body: &str) -> f64 {
             - stats.stall_cycles["instruction_cache"]
             - stats.stall_cycles["flush"]
     };
-    let steady = |body| on_hits(run_loop(body, 11_000)) as f64 - on_hits(run_loop(body, 1_000)) as f64;
+    let cycles = |body, rounds| on_hits(run_loop(body, rounds, Optimisation::None)) as f64;
+    let steady = |body| cycles(body, 11_000) - cycles(body, 1_000);
     (steady(body) - steady("")) / (10_000 * REPEATS) as f64
 }
 
@@ -102,7 +104,10 @@ fn benchmarks_meet_their_cycles_per_bytecode() {
 #[test]
 fn each_bytecode_is_counted_once() {
     let body = "iload_2 | iconst_1 | iadd | i2f | f2i | istore_2 | new Test | pop";
-    assert_eq!(run_loop(body, 3000).bytecodes - run_loop(body, 1000).bytecodes, 2000 * (8 * REPEATS + 4));
+    for optimisation in [Optimisation::None, Optimisation::HotCode, Optimisation::Stress] {
+        let [fewer, more] = [1000, 21_000].map(|rounds| run_loop(body, rounds, optimisation).bytecodes);
+        assert_eq!(more - fewer, 20_000 * (8 * REPEATS + 4));
+    }
 }
 
 #[test]

@@ -6,9 +6,22 @@ use cezve_classfile::Constant;
 use std::collections::BTreeMap;
 
 /// The packages in `cezve`, lowest first. Each may use only itself and those before it.
-const LAYERS: [&str; 14] = [
-    "machine", "math", "board", "metadata", "memory", "threads", "format", "loading", "verifier", "linking", "dynamic",
-    "runtime", "natives", "boot",
+const LAYERS: [&str; 15] = [
+    "machine",
+    "math",
+    "board",
+    "metadata",
+    "memory",
+    "threads",
+    "format",
+    "loading",
+    "verifier",
+    "linking",
+    "dynamic",
+    "optimiser",
+    "runtime",
+    "natives",
+    "boot",
 ];
 
 /// The position in [`LAYERS`] of a class's package. A package of the user's own lies on top of them all.

@@ -19,6 +19,8 @@ use std::collections::BTreeMap;
 
 /// At the top of memory. The zygote is built on it, and each run starts on it.
 const BOOT_STACK_BYTES: u32 = 64 << 10;
+/// The class that allocates the records that are marked `@InWorkspace`.
+const WORKSPACE: &str = "cezve/optimiser/Workspace";
 /// A negative reach: the firmware lives in the stack's reserve.
 const UNCHECKED: u32 = 0x80 << SHAPE_REACH_SHIFT;
 
@@ -36,8 +38,9 @@ struct Linker {
 
 /// Places code, and returns its entry and the pool index that holds that.
 pub fn place(image: &mut Image, arguments: u32, locals: u32, code: &[u8]) -> (u32, u32) {
-    let entry = image.append(&[0; CODE_CONSTANTS as usize]) + CODE_CONSTANTS + FIRMWARE_BIT;
+    let entry = image.append(&[0; CODE_TARGET as usize]) + CODE_TARGET + FIRMWARE_BIT;
     image.append(code);
+    image.set_word(entry - CODE_TARGET, entry);
     image.set_word(entry - CODE_SHAPE, UNCHECKED | ((locals - arguments) << SHAPE_LOCALS_SHIFT) | arguments);
     let pool_index = image.reserve_pool(1);
     image.set_word(POOL + 4 * pool_index, entry);
@@ -73,9 +76,11 @@ impl Linker {
 
     /// For each metadata class, a method that stands in for `new`.
     fn place_allocators(&mut self) -> Result<(BTreeMap<String, u32>, Vec<u32>)> {
-        let allocate = self.class(METADATA)?.method("allocate", "(I)I")?.pool_index as u16;
+        let allocator_in = |class| anyhow::Ok(self.class(class)?.method("allocate", "(I)I")?.pool_index as u16);
+        let (lasting, passing) = (allocator_in(METADATA)?, allocator_in(WORKSPACE)?);
         let (mut allocators, mut entries) = (BTreeMap::new(), Vec::new());
         for class in self.classes.values().filter(|class| class.is_metadata) {
+            let allocate = if class.marks.has("InWorkspace") { passing } else { lasting };
             let ([size_high, size_low], [high, low]) =
                 ((class.instance_size as u16).to_be_bytes(), allocate.to_be_bytes());
             let code = [op::SIPUSH, size_high, size_low, op::INVOKESTATIC_QUICK, high, low, op::ARETURN];
@@ -117,7 +122,10 @@ impl Linker {
         let unresolved = quickener.unresolved;
         let bytes = file.to_bytes();
         let entries: Vec<_> = class.methods.iter().map(|method| method.entry).collect();
+        let observed = class.methods.iter().zip(0..).filter(|(method, _)| method.marks.has("Observed"));
+        let observed: Vec<_> = observed.map(|(_, index)| index).collect();
         let fields = [
+            ("observed", self.image.array(&observed)),
             ("file", self.image.append(&bytes)),
             ("length", bytes.len() as u32),
             ("constants", constants),
@@ -204,6 +212,8 @@ pub fn link(class_files: &[Vec<u8>], library: &Library, jdk: &Jdk, config: &Conf
         ("memoryEnd", config.memory_bytes()),
         ("stackCacheSlots", config.stack_cache_slots),
         ("clockMegahertz", config.clock_mhz),
+        ("hasFpu", config.fpu.into()),
+        ("hasOptimiser", config.optimiser.into()),
     ];
     let record = linker.record("cezve/boot/BootRecord", &fields)?;
     let symbols = linker.symbols();

@@ -7,7 +7,7 @@ module check_cpu (
   input wire [3:0] stage_1_uop_access, stage_3_uop_access,
   input wire [5:0] stage_1_uop_alu,
   input wire stage_1_uop_loads, stage_1_uop_stores,
-  input wire [26:0] stage_1_group_pc,
+  input wire [27:0] stage_1_group_pc,
   input wire [31:0] execute_address, execute_length_address, execute_outcome_address, execute_outcome_data,
   input wire stage_3_group_valid, commit_commits, commit_outcome_has_line,
   input wire [2:0] trace_stored_bytes,

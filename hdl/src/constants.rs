@@ -1,6 +1,6 @@
 //! The machine's constants, under the names and types that `#[hdl_gen]` code uses.
 
-use cezve_cpu::isa::{config, devices, layout, mailbox, opcodes, wire};
+use cezve_cpu::isa::{config, devices, fused, layout, mailbox, opcodes, wire};
 use cezve_cpu::microcode::{self, caches, fpu, sdram};
 
 /// Declares constants that `#[hdl_gen]` code may name. The printer looks them up in `NAMED_CONSTANTS`.
@@ -13,7 +13,8 @@ macro_rules! named_constants {
 
 named_constants! {
     ADDRESS_BITS: usize = layout::ADDRESS_BITS;
-    PC_BITS: usize = layout::ADDRESS_BITS + 1;
+    PC_BITS: usize = layout::PC_MASK.count_ones();
+    FUSED_AT: usize = layout::FUSED_BIT.ilog2();
     PC_PAIR_BITS: usize = PC_BITS - 3;
     SLOT_BITS: usize = layout::SLOT_BITS;
     POSITION_BITS: usize = config::MAX_STACK_SLOTS.ilog2();
@@ -66,6 +67,17 @@ named_constants! {
     LONG_QUOTIENT: u64 = fpu::Operation::Ldiv;
     LONG_REMAINDER: u64 = fpu::Operation::Lrem;
     FIRST_FAULT_ROUTINE: u64 = microcode::FIRST_FAULT_ROUTINE;
+    FIRST_FUSED_ROUTINE: u64 = microcode::FIRST_FUSED_ROUTINE;
+    FIRST_STACKED_ROUTINE: u64 = FIRST_FUSED_ROUTINE + fused::FIRST_STACKED as u64;
+    FUSED_BYTES: u64 = fused::INSTRUCTION_BYTES;
+    FUSED_SLOTS: u64 = fused::FRAME_SLOTS;
+    FUSED_SLOT_BITS: usize = fused::FRAME_SLOTS.ilog2();
+    WAITS_AT: usize = fused::WAITS.ilog2();
+    OPERATION_AT: usize = 8 * fused::AT_IMMEDIATE;
+    RIGHT_AT: usize = 8 * fused::AT_RIGHT;
+    LEFT_AT: usize = 8 * fused::AT_LEFT;
+    MAIN_AT: usize = 8 * fused::AT_MAIN;
+    POLLS_AT: usize = 8 * fused::AT_MAIN + fused::POLLS.ilog2();
     FETCH_BYTES: u64 = microcode::folding::FETCH_BYTES;
     REGISTER_BITS: usize = devices::REGISTER_BYTES.ilog2();
     REGISTER_PAGE_BITS: usize = IO_BIT - REGISTER_BITS;
@@ -115,6 +127,9 @@ named_constants! {
     DOUBLE_DIGIT_SHIFT: u64 = 64 - 2 * fpu::DOUBLE_STEPS;
 }
 
+// Decode tells these routines by the bits that their numbers have set.
+const _: () = assert!((FIRST_FUSED_ROUTINE | (fused::FORM_COUNT as u64 - 1)) + 1 == 1 << ROUTINE_BITS);
+const _: () = assert!((fused::FORM_COUNT - fused::FIRST_STACKED).is_power_of_two());
 // Decode makes these routines' numbers with an OR.
 const _: () = assert!(FIRST_EXTENDED.trailing_zeros() >= opcodes::EXTENSION_BITS);
 const _: () = assert!(FIRST_FAULT_ROUTINE.trailing_zeros() >= cezve_cpu::isa::faults::Fault::BITS);

@@ -1,11 +1,13 @@
 //! The contents of the decode and microcode ROMs, from the tables in `cezve_cpu`.
 
 use crate::prelude::*;
+use cezve_cpu::isa::faults::Fault;
+use cezve_cpu::isa::fused::FORMS;
 use cezve_cpu::isa::opcodes::{self, FIRST_EXTENDED, Kind, OPCODES, op};
 use cezve_cpu::microcode::control as machine;
 use cezve_cpu::microcode::folding::Role;
 use cezve_cpu::microcode::uop::Operand;
-use cezve_cpu::microcode::{ROUTINES, Routine, routine_name, routine_on};
+use cezve_cpu::microcode::{FIRST_FAULT_ROUTINE, ROUTINES, Routine, form_in, routine_name, routine_on};
 
 /// Two's complement, which must hold the value.
 fn signed<const N: usize>(value: i16) -> Bits<N> {
@@ -83,43 +85,85 @@ fn encode(routine: &Routine, index: usize, next: usize, target: usize) -> MicroW
     (sequencing, uop)
 }
 
-/// A routine's first word is at its number. Its other words lie further on, and routines that end alike share them.
-///
-/// All extended opcodes have their first step at `EXTENDED`, so each has its second step at its own number.
-pub fn lay_out(config: &Config) -> Contents<MicroWord> {
-    let mut words: Contents<MicroWord> = vec![Default::default(); ROUTINES.len()];
-    for number in 0..ROUTINES.len() {
-        let routine = routine_on(number, config.fpu);
+/// The ROM while it is filled.
+struct Layout {
+    words: Contents<MicroWord>,
+    /// The addresses that no routine's number names, the lowest last.
+    free: Vec<usize>,
+    /// Those of them that hold steps of routines without a branch.
+    shareable: Vec<usize>,
+}
+
+impl Layout {
+    fn take(&mut self) -> usize {
+        self.free.pop().expect("the microcode needs another bit of address")
+    }
+
+    /// Places a routine's steps from `first` on.
+    fn place(&mut self, number: usize, routine: &Routine, first: usize) {
         let label = |index: usize| format!("{} {index}", routine_name(number));
-        let first = usize::from((FIRST_EXTENDED..OPCODES.len()).contains(&number));
         let mut next = 0;
         if routine.has(machine::Control::Step) {
-            next = words.len();
-            let address = |index: usize| if index <= first { number } else { next + index - first - 1 };
+            let addresses = (0..routine.length).map(|index| if index <= first { number } else { self.take() });
+            let addresses = Vec::from_iter(addresses.chain([0]));
             for (index, step) in routine.steps().iter().enumerate().skip(first + 1) {
-                words.push((encode(routine, index, address(index + 1), address(step.target.into())), label(index)));
+                let word = encode(routine, index, addresses[index + 1], addresses[usize::from(step.target)]);
+                self.words[addresses[index]] = (word, label(index));
             }
+            next = addresses[first + 1];
         } else {
             for index in (first + 1..routine.length).rev() {
                 let word = encode(routine, index, next, 0);
-                let shared = words[ROUTINES.len()..].iter().position(|known| known.0 == word);
-                next = shared.map_or(words.len(), |found| ROUTINES.len() + found);
+                let shared = self.shareable.iter().copied().find(|&known| self.words[known].0 == word);
+                next = shared.unwrap_or_else(|| self.take());
                 if shared.is_none() {
-                    words.push((word, label(index)));
+                    self.shareable.push(next);
+                    self.words[next] = (word, label(index));
                 }
             }
         }
         assert!(routine.steps[first].control != machine::Control::Step, "a routine can't start with a branch in it");
-        words[number] = (encode(routine, first, next, 0), label(first));
+        self.words[number] = (encode(routine, first, next, 0), label(first));
     }
-    words[usize::from(op::EXTENDED)] = (encode(routine_on(FIRST_EXTENDED, config.fpu), 0, 0, 0), "extended 0".into());
-    assert!(words.len() <= 1 << MICRO_ADDRESS_BITS, "the microcode needs another bit of address");
-    words
+}
+
+/// A routine's first word is at its number. Its other words lie elsewhere, and routines that end alike share them.
+///
+/// All extended opcodes have their first step at `EXTENDED`, so each has its second step at its own number. A stacked
+/// form of fused code starts with a copy of its opcode's word.
+fn lay_out(config: &Config) -> Layout {
+    let is_named = |number: usize| match form_in(number) {
+        Some(_) => config.optimiser && number < ROUTINES.len(),
+        None => number < FIRST_FAULT_ROUTINE + Fault::ALL.len(),
+    };
+    let addresses = 0..1 << MICRO_ADDRESS_BITS;
+    let mut layout = Layout {
+        words: vec![(Default::default(), "unused".into()); addresses.len()],
+        free: addresses.clone().rev().filter(|&address| !is_named(address)).collect(),
+        shareable: Vec::new(),
+    };
+    for number in addresses.filter(|&number| is_named(number)) {
+        match form_in(number).and_then(|form| FORMS[usize::from(form)]?.runs) {
+            Some(code) => layout.words[number] = (layout.words[usize::from(code)].0, routine_name(number) + " 0"),
+            None => {
+                let first = usize::from((FIRST_EXTENDED..OPCODES.len()).contains(&number));
+                layout.place(number, routine_on(number, config.fpu), first);
+            }
+        }
+    }
+    let common = encode(routine_on(FIRST_EXTENDED, config.fpu), 0, 0, 0);
+    layout.words[usize::from(op::EXTENDED)] = (common, "extended 0".into());
+    layout
+}
+
+pub fn words_taken(config: &Config) -> usize {
+    let layout = lay_out(config);
+    layout.words.len() - layout.free.len()
 }
 
 pub fn microcode(config: &Config) -> (BlockRom<Sequencing>, BlockRom<MicroOp>) {
     let halves =
-        lay_out(config).into_iter().map(|((sequencing, uop), label)| ((sequencing, label.clone()), (uop, label)));
+        lay_out(config).words.into_iter().map(|((sequencing, uop), label)| ((sequencing, label.clone()), (uop, label)));
     let (sequencing, uops) = halves.unzip();
     (BlockRom::new(sequencing), BlockRom::new(uops))
 }

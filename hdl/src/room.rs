@@ -4,6 +4,7 @@ use crate::prelude::*;
 use crate::roms;
 use cezve_cpu::isa::devices::{BLOCK_BYTES, FIRST_FREE_BLOCK, REGISTER_BYTES};
 use cezve_cpu::isa::faults::Fault;
+use cezve_cpu::isa::fused::FORMS;
 use cezve_cpu::isa::layout::IO_BASE;
 use cezve_cpu::isa::opcodes::{FIRST_EXTENDED, OPCODES, Opcode};
 use cezve_cpu::microcode::control::{Access, Alu, Control, Immediate, Place};
@@ -28,6 +29,7 @@ pub fn spaces() -> Vec<Space> {
     vec![
         opcodes("Opcodes", &OPCODES[..FIRST_EXTENDED]),
         opcodes("Extended opcodes", &OPCODES[FIRST_EXTENDED..]),
+        space("Forms of fused code", FORMS.iter().flatten().count(), FORMS.len()),
         space("Faults", Fault::ALL.len(), 1 << Fault::BITS),
         space("Immediates", Immediate::ALL.len(), 1 << Immediate::BITS),
         space("Places of operands", Place::ALL.len(), 1 << Place::BITS),
@@ -35,7 +37,7 @@ pub fn spaces() -> Vec<Space> {
         space("Kinds of memory access", Access::ALL.len(), 1 << Access::BITS),
         space("Kinds of control", Control::ALL.len(), 1 << Control::BITS),
         space("Bits of the microword", word_halves.iter().sum(), word_size),
-        space("Words of microcode", roms::lay_out(&Config::default()).len(), 1 << MICRO_ADDRESS_BITS),
+        space("Words of microcode", roms::words_taken(&Config::default()), 1 << MICRO_ADDRESS_BITS),
         space("Blocks of device registers", blocks(FIRST_FREE_BLOCK - IO_BASE), blocks(REGISTER_BYTES)),
     ]
 }

@@ -107,6 +107,8 @@ bundles! {
     SplitOpcode {
         near: Bits<8>,
         far: Bits<8>,
+        /// It is a fused instruction's first byte.
+        is_fused: Bit,
     }
 
     /// Which group a stage's micro-op belongs to.
@@ -129,6 +131,8 @@ bundles! {
         /// As the consumer sees it.
         consumer_sp: Slot,
         pushes_local: Bit,
+        /// The timer may stop it, unless it is the firmware's.
+        polls: Bit,
     }
 
     /// Where a micro-op's operands are.
@@ -167,7 +171,7 @@ bundles! {
         /// Operand B; from the memory stage on, a store's data in its lanes.
         data: Word,
         fault: Fault,
-        /// From the memory stage on. If there is no other fault, the index is out of bounds.
+        /// From the memory stage on. If there is no other fault, the index is out of bounds or the hub is another.
         faults: Bit,
         /// It is the first of a group, and only a lesser obstacle than these keeps that from starting.
         yields_to_barrier: Bit,
@@ -250,6 +254,14 @@ bundles! {
         /// After reset: that cache, the branch table and the call cache forget the entry that `line` numbers.
         clears: Bit,
         valid: Bit,
+        /// The line has fused code.
+        is_fused: Bit,
+    }
+
+    /// An entry that the branch table and the call cache are to empty.
+    Forgetting {
+        is_active: Bit,
+        index: Index,
     }
 
     /// How the stall unit works on the data cache.

@@ -36,7 +36,7 @@ pub use engine::{CallError, Embedded, Ending, EngineKind, JavaException, Machine
 #[cfg(feature = "fpga")]
 pub use fpga::export;
 pub use host::{
-    Captured, Console, Entropy, Input, InputChange, Program, StandardInput, UsageError, find_jdk,
+    Captured, Console, Entropy, Input, InputChange, Optimisation, Program, StandardInput, UsageError, find_jdk,
     options_from_environment, signals,
 };
 pub use inspect::disassemble;

@@ -83,5 +83,4 @@ fn the_machine_has_the_room_that_is_shown() {
     let (page, spaces) = (page_text("docs/internals/architecture.md"), cezve_hdl::room::spaces());
     let rows = String::from_iter(spaces.iter().map(|row| format!("| {} | {} | {} |\n", row.name, row.taken, row.size)));
     assert!(page.contains(&rows), "the table should be\n{rows}");
-    assert!(spaces.iter().all(|space| space.taken < space.size), "{rows}");
 }

@@ -1,6 +1,7 @@
 //! Waveforms, traces, profiles and their windows.
 
 mod bad_input;
+mod fused;
 mod names;
 mod profile;
 mod threads;

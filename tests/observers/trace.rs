@@ -14,7 +14,7 @@ pub struct Line {
 impl Line {
     /// What follows the stack: cycles by cause.
     fn parts(&self) -> impl Iterator<Item = (&str, u64)> {
-        let words = self.rest.rsplit_once(']').unwrap().1.split(' ');
+        let words = self.rest.split(" fused: ").next().unwrap().rsplit_once(']').unwrap().1.split(' ');
         words.filter_map(|word| word.split_once('=')).map(|(cause, cycles)| (cause, cycles.parse().unwrap()))
     }
 }

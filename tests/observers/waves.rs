@@ -5,13 +5,20 @@ use super::{open_in_gtkwave, run, workout};
 use crate::support::{Folder, MACHINE};
 use cezve::bench::measure_recording_memory;
 use cezve_cpu::isa::faults::Activity;
+use cezve_cpu::isa::fused::{FORMS, FormNumber};
 use cezve_cpu::isa::opcodes::{FIRST_EXTENDED, OPCODES};
-use cezve_cpu::microcode::routine_name;
+use cezve_cpu::microcode::{form_in, routine_name};
 use cezve_cpu::snake_case;
 use std::path::Path;
 
 const DESIGN: &[&str] =
     &["_routine", "_producer_length", "_valid", "valid_q", "_absent", "_activity", "board.cycle", "transfer_data"];
+
+/// Whether a text has a form's words and signs in their order, with its operands between them.
+fn is_written_as(form: FormNumber, text: &str) -> bool {
+    let mut fixed_parts = FORMS[usize::from(form)].unwrap().text.split(['{', '}']).step_by(2);
+    fixed_parts.try_fold(text, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+}
 
 /// The stages are worked out from the last one, so they are held against what each one's registers have.
 fn assert_stages_are_the_designs(waves: &Waveform) {
@@ -31,16 +38,19 @@ fn assert_stages_are_the_designs(waves: &Waveform) {
         let valid = valid.map(|name| design(&format!("chip.cpu.{name}")));
         let shown = waves.signal(&format!("cezve.pipeline.{stage}"));
         for (cycle, shown) in shown.iter().enumerate().filter(|shown| shown.1 != "-") {
+            assert!(valid.is_none_or(|valid| valid[cycle] == "1"), "{stage}, {cycle} cycles in");
+            let is_absent = first_absent[cycle] == "1" || second_absent[cycle] == "1";
+            let held = routine_name(routine[cycle].parse().unwrap());
+            if let Some(form) = form_in(routine[cycle].parse().unwrap()).filter(|_| !is_absent) {
+                assert!(is_written_as(form, shown), "{stage}, {cycle} cycles in: {shown} for {held}");
+                continue;
+            }
             let (is_folded, mnemonic) = shown.split_once('+').map_or((false, &**shown), |pair| (true, pair.1));
             // Only decode looks at an extended opcode's second byte.
             let is_extended = OPCODES[FIRST_EXTENDED..].iter().any(|opcode| opcode.name.eq_ignore_ascii_case(mnemonic));
             let mnemonic = if is_extended && stage == "fetch" { "extended" } else { mnemonic };
-            let held = match first_absent[cycle] == "1" || second_absent[cycle] == "1" {
-                true => ("(miss)".into(), false),
-                false => (routine_name(routine[cycle].parse().unwrap()), producer[cycle] != "0"),
-            };
+            let held = if is_absent { ("(miss)".into(), false) } else { (held, producer[cycle] != "0") };
             assert_eq!((mnemonic.to_string(), is_folded), held, "{stage}, {cycle} cycles in");
-            assert!(valid.is_none_or(|valid| valid[cycle] == "1"), "{stage}, {cycle} cycles in");
         }
         assert!(shown.iter().filter(|shown| *shown != "-").count() > shown.len() / 200, "{stage}");
     }

@@ -31,6 +31,8 @@ pub struct Config {
     pub folding: bool,
     /// With it come the fast divider and the multiplier for `long`.
     pub fpu: bool,
+    /// With it the CPU runs fused code too, and the firmware turns hot bytecode into that.
+    pub optimiser: bool,
     pub memory: MemoryConfig,
 }
 
@@ -63,6 +65,7 @@ impl Default for Config {
             stack_cache_slots: 512,
             folding: true,
             fpu: true,
+            optimiser: true,
             memory: MemoryConfig::default(),
         }
     }
@@ -174,8 +177,8 @@ impl Config {
 
     /// The default machine with those choices of this one that the firmware can tell. The others only change cycles.
     pub fn as_firmware_sees_it(&self) -> Config {
-        let &Config { clock_mhz, stack_cache_slots, fpu, .. } = self;
-        Config { clock_mhz, stack_cache_slots, fpu, memory: self.memory.clone(), ..Config::default() }
+        let &Config { clock_mhz, stack_cache_slots, fpu, optimiser, .. } = self;
+        Config { clock_mhz, stack_cache_slots, fpu, optimiser, memory: self.memory.clone(), ..Config::default() }
     }
 
     /// The stack cache spills when it holds more slots than this.

@@ -1,10 +1,12 @@
 //! The memory map, and the layout of objects, frames and code. Memory is little-endian.
 
 crate::constants! { LAYOUT:
-    /// Width of a memory address. Higher bits are ignored, but for `FIRMWARE_BIT` and `IO_BASE`.
+    /// Width of a memory address. Higher bits are ignored, but for the three that follow.
     ADDRESS_BITS = 26;
     /// Set in the program counter while firmware runs. Return addresses keep it.
     FIRMWARE_BIT = 1 << ADDRESS_BITS;
+    /// Set in the program counter while fused code runs. Return addresses keep it too.
+    FUSED_BIT = FIRMWARE_BIT << 1;
     /// Addresses from here up are uncached device registers.
     IO_BASE = 1 << 31;
     /// Size of a line in every cache, and of every SDRAM burst.
@@ -98,6 +100,9 @@ crate::constants! { LAYOUT:
     NARROW_BYTE = 2;
     NARROW_CHAR = 3;
     NARROW_SHORT = 4;
+    /// Bytes before a method's entry: where its calls go, which is that entry or the method's fused code. The header
+    /// starts with this word.
+    CODE_TARGET = 12;
 
     /// A frame is arguments, link, other locals, operands. The frame pointer is the link's first slot.
     LINK_RETURN = 0;
@@ -110,6 +115,8 @@ crate::constants! { LAYOUT:
     SLOT_BYTES = 8;
     /// The bytes that `copy_words` moves.
     COPIED_BYTES = 32;
+    /// The entries of the call cache and of the branch table that `forget` empties.
+    FORGOTTEN_ENTRIES = 8;
     /// Slots that one spill or fill moves.
     SPILL_SLOTS = 8;
     /// Cache slots kept free above the stack pointer, for one group's pushes and temporaries.
@@ -117,5 +124,7 @@ crate::constants! { LAYOUT:
 }
 
 pub const ADDRESS_MASK: u32 = (1 << ADDRESS_BITS) - 1;
+/// The bits that the program counter has.
+pub const PC_MASK: u32 = FUSED_BIT | FIRMWARE_BIT | ADDRESS_MASK;
 pub const LINE_WORDS: u32 = LINE_BYTES / 4;
 pub const SLOT_BITS: u32 = ADDRESS_BITS - SLOT_BYTES.ilog2();

@@ -5,6 +5,7 @@ pub mod devices;
 pub mod engine;
 pub mod faults;
 pub mod frames;
+pub mod fused;
 pub mod layout;
 pub mod mailbox;
 pub mod opcodes;

@@ -386,13 +386,18 @@ opcodes! {
     238 WIDE_STORE_PAIR 4, slots(2, 0), StoreLocal, Short;
     239 WIDE_IINC 6, slots(0, 0), Increment, Short;
     240 WIDE_RET 4, slots(0, 0), LeaveSubroutine, Short;
+    // These are `INVOKEVIRTUAL_QUICK` for no result and for one of two slots, which the optimiser must tell apart.
+    241 INVOKEVIRTUAL_VOID 3, VARIES, Call;
+    242 INVOKEVIRTUAL_PAIR 3, VARIES, Call;
+    // It closes a hot loop, and has the firmware take its frame into fused code.
+    243 GOTO_HOT 3, slots(0, 0), Jump;
 
     // The firmware's own. Each replaces an `invokestatic` of a method of `Magic`.
-    241 RETYPE 3, slots(1, 1), Other;
-    242 CLEAR_LINE 3, slots(1, 0), Other;
-    243 LOAD_INDEX 3, slots(1, 1), Other;
-    244 DSQRT 3, slots(2, 2), Other;
-    245 EXTENDED 3, VARIES, Other;
+    244 RETYPE 3, slots(1, 1), Other;
+    245 CLEAR_LINE 3, slots(1, 0), Other;
+    246 LOAD_INDEX 3, slots(1, 1), Other;
+    247 DSQRT 3, slots(2, 2), Other;
+    248 EXTENDED 3, VARIES, Other;
 
     // The firmware's rarer ones, each numbered by the operand byte that follows `EXTENDED`.
     extended:
@@ -409,4 +414,5 @@ opcodes! {
     10 COPY_FOUR 3, slots(2, 0), Other;
     11 COPY_EIGHT 3, slots(2, 0), Other;
     12 COPY_WORDS 3, slots(2, 0), Other;
+    13 FORGET 3, slots(1, 0), Other;
 }

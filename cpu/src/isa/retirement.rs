@@ -4,9 +4,12 @@
 //! If the group faults, those pushes have left nothing on the stack. The handler gets the group's address, and
 //! returns to the address after the group unless it chooses another.
 //!
+//! In [fused code](super::fused) a group is one instruction, and its note says which bytecodes it stands for.
+//!
 //! No more is promised, so firmware and tools must not ask which bytecodes a pipeline puts together.
 
 use super::faults::Fault;
+use super::fused::FormNumber;
 use super::opcodes::{Code, Kind, OPCODES};
 use std::ops::Deref;
 
@@ -68,8 +71,10 @@ pub struct Retirement {
     pub cycle: u64,
     /// The group's address.
     pub pc: u32,
-    /// There are none in a recovery. They mean nothing if the group's bytes were not fetched.
+    /// There are none in a recovery or in fused code. They mean nothing if the group's bytes were not fetched.
     pub bytecodes: Bytecodes,
+    /// That of a fused instruction.
+    pub form: Option<FormNumber>,
     /// The fault that this recovers from, or `Fault::None` for a group.
     pub recovery: Fault,
     pub fault: Fault,
@@ -123,7 +128,8 @@ mod tests {
 
     fn group(opcodes: &[u8], fault: Fault) -> Retirement {
         let bytecodes = opcodes.iter().fold(Bytecodes::NONE, |list, &opcode| list.and(opcode.into()));
-        Retirement { cycle: 0, pc: 100, bytecodes, recovery: Fault::None, fault, stack_pointer: 0, frame: 0, low: 0 }
+        let (form, recovery) = (None, Fault::None);
+        Retirement { cycle: 0, pc: 100, bytecodes, form, recovery, fault, stack_pointer: 0, frame: 0, low: 0 }
     }
 
     #[test]

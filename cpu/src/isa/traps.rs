@@ -8,7 +8,7 @@ crate::listed_enum! {
         /// The first method on a new stack. It has no frame.
         Start,
         /// From here to `StackOverflow`, a handler takes the group's address, whose operands stay on the caller's stack.
-        Resolve, Assist, Defer, Timer, FarSlot, IllegalOpcode, MultiNewArray,
+        Resolve, Assist, Defer, Timer, FarSlot, IllegalOpcode, MultiNewArray, HotLoop,
         NullPointer, Bounds, DivideByZero, StackOverflow,
         Throw, MonitorEnter, MonitorExit,
         Ldiv, Lrem,

@@ -6,12 +6,12 @@ use super::{Routine, routine};
 use crate::isa::layout::*;
 use crate::microcode::control::{Access, Alu, Condition, Control, Displacement, Immediate, Tag};
 
-const OBJECT: Operand = stack(0);
+pub const OBJECT: Operand = stack(0);
 const HUB: Operand = stack(1);
-const END: Operand = stack(2);
-const ZEROED: Operand = stack(3);
-const LOAD_TOP: Uop = load_word(OBJECT, ZERO, HEAP_TOP).tagged(Tag::Set);
-const LOAD_ZEROED: Uop = load_word(ZEROED, ZERO, HEAP_ZEROED);
+pub const END: Operand = stack(2);
+pub const ZEROED: Operand = stack(3);
+pub const LOAD_TOP: Uop = load_word(OBJECT, ZERO, HEAP_TOP).tagged(Tag::Set);
+pub const LOAD_ZEROED: Uop = load_word(ZEROED, ZERO, HEAP_ZEROED);
 
 /// Follows steps that have left the size in `END`.
 const fn take(if_full: Control) -> [Uop; 4] {

@@ -1,5 +1,6 @@
 //! Routines for calls, returns and traps.
 
+use super::flow::jump;
 use super::objects::{ANSWER, look_up_answer};
 use super::uop::*;
 use super::{Routine, routine};
@@ -10,6 +11,8 @@ use crate::microcode::control::{Access, Alu, Condition, Control, Displacement, I
 pub const ENTRY: Operand = ANSWER;
 pub const SHAPE: Operand = stack(5);
 pub const LOAD_SHAPE: Uop = load_word(SHAPE, ENTRY, CODE_SHAPE.wrapping_neg());
+pub const TARGET: Operand = stack(7);
+pub const LOAD_TARGET: Uop = load_word(TARGET, ENTRY, CODE_TARGET.wrapping_neg());
 const NEXT_PC: Operand = immediate(Immediate::NextPc);
 
 pub const fn load_constants(destination: Operand) -> Uop {
@@ -25,10 +28,10 @@ const fn save_frame(at: i16, a: Operand) -> Uop {
     compute(new_link(at, LINK_FRAME), Alu::PassB, a, immediate(Immediate::Frame))
 }
 
-/// Ends a call that has loaded the entry and the shape. The last three steps run while the callee is fetched.
+/// Ends a call that has loaded the entry, target and shape. The last three steps run while the callee is fetched.
 const fn enter(call: Routine, at: i16) -> Routine {
     call.then(&[
-        save_frame(at, ENTRY).and(Control::Jump),
+        save_frame(at, TARGET).and(Control::Jump),
         compute(new_link(at, LINK_RETURN), Alu::PassA, NEXT_PC, SHAPE).and(Control::Enter).plus(at),
         load_constants(new_link(at, LINK_CONSTANTS)),
         NOP,
@@ -76,6 +79,7 @@ pub const VIRTUAL: Routine = {
         load_word(ENTRY, ENTRY, HUB_VTABLE).displaced(Displacement::VtableWords),
         ADD_TO_COUNT,
         LOAD_SHAPE.and_if(Condition::Equal, Control::Assist),
+        LOAD_TARGET,
         STORE_COUNT,
     ];
     enter(routine(&select), 0)
@@ -84,11 +88,11 @@ pub const VIRTUAL: Routine = {
 pub const INTERFACE: Routine = {
     let hub = [load_word(ENTRY, slot(Place::InterfaceReceiver, 0), OBJECT_HUB).null_checked(), LOAD_COUNT];
     let select = routine(&hub).then(&look_up_answer(immediate(Immediate::Index)));
-    enter(select.then(&[ADD_TO_COUNT, STORE_COUNT, LOAD_SHAPE]), 0)
+    enter(select.then(&[ADD_TO_COUNT, STORE_COUNT, LOAD_TARGET, LOAD_SHAPE]), 0)
 };
 
 /// arguments, entry →
-pub const INDIRECT: Routine = enter(routine(&[copy(ENTRY, TOP), LOAD_SHAPE]), -1);
+pub const INDIRECT: Routine = enter(routine(&[copy(ENTRY, TOP), LOAD_TARGET, LOAD_SHAPE]), -1);
 
 pub const fn load_handler(destination: Operand, trap: Trap) -> Uop {
     load_word(destination, ZERO, POOL + 4 * trap as u32)
@@ -96,35 +100,46 @@ pub const fn load_handler(destination: Operand, trap: Trap) -> Uop {
 
 /// Calls the handler with the bytecode's operands.
 pub const fn trap(trap: Trap) -> Routine {
-    let call = routine(&[load_handler(ENTRY, trap), NOP, LOAD_SHAPE]);
+    let call = routine(&[load_handler(ENTRY, trap), NOP, LOAD_TARGET, LOAD_SHAPE]);
     Routine { trap: Some(trap), ..enter(call, 0) }
 }
 
 /// Calls the handler with one more argument.
 pub const fn trap_with(trap: Trap, argument: Immediate) -> Routine {
-    let call = routine(&[load_handler(ENTRY, trap), copy(stack(0), immediate(argument)), LOAD_SHAPE]);
+    let call = routine(&[load_handler(ENTRY, trap), copy(stack(0), immediate(argument)), LOAD_TARGET, LOAD_SHAPE]);
     Routine { trap: Some(trap), ..enter(call, 1) }
 }
 
 /// Has the firmware rewrite the bytecode into a quick form, and run that.
 pub const RESOLVE: Routine = trap_with(Trap::Resolve, Immediate::Pc);
 
-pub const fn leave(results: i16) -> Routine {
-    const fn result(word: i16, results: i16) -> Uop {
-        if word < results { copy(slot(Place::Arguments, word), stack(word - results)) } else { NOP }
+pub const fn leave_with(results: &[Operand]) -> Routine {
+    const fn result(word: usize, results: &[Operand]) -> Uop {
+        if word < results.len() { copy(slot(Place::Arguments, word as i16), results[word]) } else { NOP }
     }
     routine(&[
-        control(Control::Return, link(LINK_RETURN), link(LINK_FRAME)).plus(results),
+        control(Control::Return, link(LINK_RETURN), link(LINK_FRAME)).plus(results.len() as i16),
         result(0, results),
         result(1, results),
     ])
 }
 
+/// Returns so many slots from the top of the stack.
+pub const fn leave(results: usize) -> Routine {
+    leave_with([stack(-2), TOP].split_at(2 - results).1)
+}
+
 /// Narrows the result to the method's type.
-pub const LEAVE_NARROWING: Routine = {
+pub const fn leave_narrowing(result: Operand) -> Routine {
     let mut narrowing = leave(1);
-    narrowing.steps[1] = compute(slot(Place::Arguments, 0), Alu::Narrow, TOP, link(LINK_CONSTANTS));
+    narrowing.steps[1] = compute(slot(Place::Arguments, 0), Alu::Narrow, result, link(LINK_CONSTANTS));
     narrowing
+}
+
+/// number →, emptying so many entries from that one on. The jump drops what was fetched by the old ones.
+pub const FORGET: Routine = {
+    let step = compute(TOP, Alu::Add, TOP, literal(1)).and(Control::Forget);
+    routine(&[step; FORGOTTEN_ENTRIES as usize]).then(&[NOP]).then(&jump(NEXT_PC))
 };
 
 /// address, frame, stack pointer →, continuing there. The stack cache forgets the slots above.

@@ -32,6 +32,8 @@ macro_rules! for_each_control_enum {
                 Indexed,
                 /// What the call cache has for the last call: the shape, or at offset 1 the constants. Only as B.
                 Callee,
+                /// The slots that a fused instruction names. The offset is 1 for the high word of a pair.
+                Main, Left, Right,
             }
         }
         $define! {
@@ -66,6 +68,12 @@ macro_rules! for_each_control_enum {
                 Crossing,
                 /// The pool index of the call that missed the call cache.
                 Key,
+                /// The first two operand bytes, in the upper 16 bits.
+                HighIndex,
+                /// The third operand byte, signed.
+                Small,
+                /// The address of the word that the first three operand bytes number.
+                Pointer,
             }
         }
         $define! {
@@ -104,6 +112,7 @@ macro_rules! for_each_control_enum {
                 /// From `Mul` on, results are late: the next micro-op can't use the result.
                 Mul, MulHigh, Div, Rem,
                 /// The low word of the micro-op's operation, and in the next micro-op its high word.
+                /// A fused instruction names the operation itself.
                 Fpu, FpuHigh,
             }
         }
@@ -116,6 +125,8 @@ macro_rules! for_each_control_enum {
                 LoadLength,
                 /// Faults unless B is below the length of the array A, whatever the address. The result is the ALU's.
                 Bounds,
+                /// Faults as `Bounds` does, unless the word is B or 0. So it checks the hub of an object that may be null.
+                Hub,
                 StoreWord, StoreHalf, StoreByte,
                 /// A byte, or its lowest bit if the last `Bounds` saw a `boolean[]`.
                 StoreByteOrBit,
@@ -182,6 +193,8 @@ macro_rules! for_each_control_enum {
                 Barrier,
                 /// Takes the nursery's start, a whole line, from A. With 0 the barrier is off.
                 SetNursery,
+                /// Empties the entry that A numbers, in the call cache and in the branch table. A jump must follow.
+                Forget,
             }
         }
     };

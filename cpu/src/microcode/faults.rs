@@ -1,6 +1,6 @@
 //! The routines that run after a fault, with the faulting group's address and stack pointer.
 
-use super::calls::{ENTRY, LOAD_SHAPE, SHAPE, load_constants, load_handler, trap_with};
+use super::calls::{ENTRY, LOAD_SHAPE, LOAD_TARGET, SHAPE, TARGET, load_constants, load_handler, trap_with};
 use super::objects::{ANSWER, look_up_answer};
 use super::uop::*;
 use super::{Routine, routine};
@@ -38,9 +38,10 @@ const fn teach(found: Routine, hub: Operand) -> Routine {
     let constants = stack(6);
     found
         .then(&[
+            LOAD_TARGET,
             LOAD_SHAPE,
             load_constants(constants),
-            control(Control::Prepare, ENTRY, SHAPE),
+            control(Control::Prepare, TARGET, SHAPE),
             control(Control::Teach, hub, constants),
         ])
         .then(&RETRY)

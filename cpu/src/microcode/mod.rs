@@ -1,4 +1,4 @@
-//! The microcode: for each opcode and fault, the micro-ops that carry it out, one a cycle.
+//! The microcode: for each opcode, fault and form of fused code, the micro-ops that carry it out, one a cycle.
 //!
 //! The RTL's ROM holds these routines and the model is compiled from them. `rules` has what the pipeline
 //! demands of a routine.
@@ -14,6 +14,7 @@ pub mod floating;
 pub mod flow;
 pub mod folding;
 pub mod fpu;
+pub mod fused;
 pub mod locks;
 pub mod objects;
 pub mod probe;
@@ -26,6 +27,7 @@ pub mod timing;
 pub mod uop;
 
 use crate::isa::faults::Fault;
+use crate::isa::fused::{FORM_COUNT, FORMS, FormNumber};
 use crate::isa::opcodes::{FIRST_EXTENDED, OPCODES};
 use crate::isa::retirement::{Bytecodes, Retirement};
 use crate::isa::traps::Trap;
@@ -121,9 +123,11 @@ impl Routine {
 
 /// Routines are numbered by opcode, and the faults' follow.
 pub const FIRST_FAULT_ROUTINE: usize = OPCODES.len();
+/// Those of fused code come last, from a number that decode can add with an OR.
+pub const FIRST_FUSED_ROUTINE: usize = (FIRST_FAULT_ROUTINE + (1 << Fault::BITS)).next_multiple_of(FORM_COUNT as usize);
 /// Width of a routine's number.
 pub const ROUTINE_BITS: u32 = ROUTINE_COUNT.next_power_of_two().ilog2();
-const ROUTINE_COUNT: usize = FIRST_FAULT_ROUTINE + (1 << Fault::BITS);
+pub const ROUTINE_COUNT: usize = FIRST_FUSED_ROUTINE + FORM_COUNT as usize;
 
 const fn opcode_routine(code: usize, has_fpu: bool) -> Routine {
     let mut routine = if has_fpu { TABLE[code].1 } else { floating::without_fpu(TABLE[code].1) };
@@ -148,6 +152,11 @@ const fn all_routines(has_fpu: bool) -> [Routine; ROUTINE_COUNT] {
         };
         number += 1;
     }
+    number = 0;
+    while number < FORM_COUNT as usize {
+        all[FIRST_FUSED_ROUTINE + number] = fused::form_routine(number as FormNumber);
+        number += 1;
+    }
     all
 }
 
@@ -167,6 +176,16 @@ pub const fn recovery_in(number: usize) -> Fault {
     }
 }
 
+/// The form of fused code whose routine has this number.
+pub const fn form_in(number: usize) -> Option<FormNumber> {
+    if number >= FIRST_FUSED_ROUTINE { Some((number - FIRST_FUSED_ROUTINE) as FormNumber) } else { None }
+}
+
+/// Whether a routine is run by code in memory, and not by a fault.
+pub const fn is_fetched(number: usize) -> bool {
+    number < FIRST_FAULT_ROUTINE || number >= FIRST_FUSED_ROUTINE
+}
+
 /// The bytecodes of a group that runs a routine, with the opcode that is folded into it.
 pub const fn bytecodes_in(number: usize, producer: Option<u8>) -> Bytecodes {
     match producer {
@@ -178,18 +197,23 @@ pub const fn bytecodes_in(number: usize, producer: Option<u8>) -> Bytecodes {
 
 /// The number of the routine that a retirement has run.
 pub fn routine_of(retirement: &Retirement) -> usize {
-    retirement.bytecodes.last().map_or(FIRST_FAULT_ROUTINE + retirement.recovery as usize, |&code| code.into())
-}
-
-/// The opcode's or fault's name.
-pub fn routine_name(number: usize) -> String {
-    match OPCODES.get(number) {
-        Some(opcode) => opcode.name.to_lowercase(),
-        None => format!("({})", crate::snake_case(recovery_in(number))),
+    match (retirement.form, retirement.bytecodes.last()) {
+        (Some(form), _) => FIRST_FUSED_ROUTINE + usize::from(form),
+        (_, Some(&code)) => code.into(),
+        _ => FIRST_FAULT_ROUTINE + retirement.recovery as usize,
     }
 }
 
-/// The names of a retirement's bytecodes with a separator between them, or that of the fault that it recovers from.
+/// The name of the opcode, form or fault.
+pub fn routine_name(number: usize) -> String {
+    match (OPCODES.get(number), form_in(number).and_then(|form| FORMS[usize::from(form)])) {
+        (Some(opcode), _) => opcode.name.to_lowercase(),
+        (_, Some(form)) => form.name.to_lowercase(),
+        _ => format!("({})", crate::snake_case(recovery_in(number))),
+    }
+}
+
+/// The names of a retirement's bytecodes with a separator between them, or else that of its routine.
 pub fn group_name(retirement: &Retirement, separator: &str) -> String {
     if retirement.bytecodes.is_empty() {
         return routine_name(routine_of(retirement));

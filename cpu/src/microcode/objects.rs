@@ -107,43 +107,53 @@ pub const fn look_up_answer(key: Operand) -> [Uop; 6] {
     ]
 }
 
-const LOAD_HUB: Uop = load_word(ANSWER, TOP, OBJECT_HUB);
 const LOOK_UP_TYPE: [Uop; 6] = look_up_answer(immediate(Immediate::Index));
 const REQUIRE_SUBTYPE: Uop = when(ANSWER, Condition::Equal, ZERO, Control::Assist);
 
+const fn load_hub(object: Operand) -> Uop {
+    load_word(ANSWER, object, OBJECT_HUB)
+}
+
 /// The word at address 0 is 0, so null's hub is its answer.
-pub const INSTANCE_OF: Routine = routine(&[LOAD_HUB, when(TOP, Condition::Equal, ZERO, Control::Step).to_step(8)])
-    .then(&LOOK_UP_TYPE)
-    .then(&[copy(TOP, ANSWER)]);
+pub const fn instance_of(result: Operand, object: Operand) -> Routine {
+    routine(&[load_hub(object), when(object, Condition::Equal, ZERO, Control::Step).to_step(8)])
+        .then(&LOOK_UP_TYPE)
+        .then(&[copy(result, ANSWER)])
+}
 
-pub const CHECK_CAST: Routine =
-    routine(&[LOAD_HUB.and_if(Condition::Equal, Control::Finish), NOP]).then(&LOOK_UP_TYPE).then(&[REQUIRE_SUBTYPE]);
+pub const fn cast(object: Operand) -> Routine {
+    let start = [load_hub(object).and_if(Condition::Equal, Control::Finish), NOP];
+    routine(&start).then(&LOOK_UP_TYPE).then(&[REQUIRE_SUBTYPE])
+}
 
-pub const STORE_REFERENCE_ELEMENT: Routine = {
+/// `find` checks the index of its array A, and leaves the element's address.
+pub const fn store_reference(find: Uop, value: Operand) -> Routine {
     let (key, checked) = (stack(1), 11);
     let find_key = [
-        find_element(-3, Scale::Four),
-        load_word(key, stack(-3), OBJECT_HUB),
-        load_word(ANSWER, TOP, OBJECT_HUB).and_if(Condition::Equal, Control::Step).to_step(checked),
+        find,
+        load_word(key, find.a, OBJECT_HUB),
+        load_hub(value).and_if(Condition::Equal, Control::Step).to_step(checked),
         load_word(key, key, HUB_ELEMENT_KEY),
     ];
     routine(&find_key)
         .then(&look_up_answer(key))
-        .then(&[REQUIRE_SUBTYPE, store(Access::StoreWord, stack(0), TOP).watched()])
-};
+        .then(&[REQUIRE_SUBTYPE, store(Access::StoreWord, find.destination, value).watched()])
+}
 
-/// address → the two bytes there, at any alignment, as class files have their numbers.
-pub const LOAD_INDEX: Routine = {
+pub const STORE_REFERENCE_ELEMENT: Routine = store_reference(find_element(-3, Scale::Four), TOP);
+
+/// Loads two bytes at any alignment, as class files have their numbers.
+pub const fn load_index(result: Operand, address: Operand) -> Routine {
     let (high, low) = (stack(0), stack(1));
     routine(&[
-        load(high, Access::LoadByte, TOP),
-        load(low, Access::LoadByte, TOP).plus(1),
+        load(high, Access::LoadByte, address),
+        load(low, Access::LoadByte, address).plus(1),
         compute(high, Alu::And, high, literal(0xff)),
         compute(high, Alu::Shl, high, literal(8)),
         compute(low, Alu::And, low, literal(0xff)),
-        compute(TOP, Alu::Or, high, low),
+        compute(result, Alu::Or, high, low),
     ])
-};
+}
 
 /// address →
 pub const SET_NURSERY: Routine = routine(&[control(Control::SetNursery, TOP, ZERO)]);

@@ -5,6 +5,7 @@ use crate::isa::faults::{Activity, Fault};
 use crate::isa::layout::*;
 use crate::isa::opcodes::op;
 use crate::microcode::{FIRST_FAULT_ROUTINE, routine_on};
+use std::collections::HashSet;
 
 /// Cycles in which the last stage does one thing. Each micro-op that commits has a span of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +66,8 @@ pub struct Probe {
     /// A return to a frame below this stops the run.
     pub floor: u32,
     pub stops_at_switches: bool,
+    /// The run stops before the fused instructions at these addresses. That makes it as slow as logging ticks.
+    pub watched: HashSet<u32>,
     /// What has stopped it.
     pub stop: Option<FrameChange>,
 }
@@ -85,6 +88,16 @@ impl Probe {
     pub fn ignore_calls_to(&mut self, entry: u32) {
         let (index, bit) = bit_of(entry);
         self.ignored_entries[index] |= bit;
+    }
+
+    /// Whether it needs a look at every group.
+    pub fn follows_groups(&self) -> bool {
+        self.ticks.is_some() || !self.watched.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn stops_before(&self, pc: u32) -> bool {
+        !self.watched.is_empty() && self.watched.contains(&pc)
     }
 
     /// Whether the run stops after a group that has gone to an address in another frame.

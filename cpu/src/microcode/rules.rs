@@ -1,7 +1,7 @@
 //! What the pipeline demands of every routine. The model doesn't notice a broken rule, but the RTL would.
 
 use super::uop::{Operand, Uop};
-use super::{ROUTINES, Routine, routine_name, routine_on};
+use super::{FIRST_FUSED_ROUTINE, ROUTINES, Routine, routine_name, routine_on};
 use crate::isa::layout::{LINK_RETURN, STACK_MARGIN};
 use crate::isa::opcodes::Kind;
 use crate::isa::opcodes::{FIRST_EXTENDED, OPCODES, op};
@@ -32,7 +32,8 @@ fn a_late_result_is_not_used_at_once() {
     for_each_step(|routine, index, step| match routine.steps().get(index + 1) {
         _ if !step.is_late() => true,
         Some(next) => !reads(next, step.destination),
-        // Between groups, only the new top of the stack has an interlock.
+        // Between groups, only a fused instruction's result and the new top of the stack have an interlock.
+        None if step.destination.place == Place::Main => true,
         None => step.destination.place == Place::Stack && step.destination.offset == i16::from(routine.pushes) - 1,
     });
 }
@@ -55,6 +56,15 @@ fn redirections_are_followed_by_their_delay_steps() {
             _ => true,
         }
     });
+}
+
+/// The optimiser is told of late results only in the main slot.
+#[test]
+fn fused_code_gives_only_its_result_late() {
+    for (number, routine) in ROUTINES.iter().enumerate().skip(FIRST_FUSED_ROUTINE) {
+        let last = routine.steps[routine.length - 1];
+        assert!(!last.is_late() || last.destination.place == Place::Main, "{}", routine_name(number));
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::control::Displacement::{ByteWords, IndexWords};
 use super::control::{Alu, Immediate, Scale, Tag};
 use super::folding::Role::{self, *};
 use super::fpu::Operation;
-use super::uop::{ZERO, high_literal, immediate, literal};
+use super::uop::{TOP, ZERO, high_literal, immediate, literal};
 use super::{allocation::*, arithmetic::*, calls::*, copies::*, floating::*, flow::*, locks::*, objects::*, slots::*};
 use crate::isa::layout::{NARROW_BYTE, NARROW_CHAR, NARROW_SHORT};
 use crate::isa::opcodes::{OPCODES, op};
@@ -142,7 +142,7 @@ table! {
     RET WIDE_RET => Plain, SUBROUTINE_RETURN;
     TABLESWITCH => Plain, TABLE_SWITCH;
     LOOKUPSWITCH => Plain, LOOKUP_SWITCH;
-    IRETURN => Consumer, LEAVE_NARROWING;
+    IRETURN => Consumer, leave_narrowing(TOP);
     LRETURN DRETURN => Plain, leave(2);
     FRETURN ARETURN => Consumer, leave(1);
     RETURN => Plain, leave(0);
@@ -179,23 +179,24 @@ table! {
     LDC_W_REFERENCE => Plain, load_constant(IndexWords, Tag::Set);
     LDC_PAIR => Plain, LOAD_CONSTANT_PAIR;
     INVOKESTATIC_QUICK INVOKEDYNAMIC_QUICK => Plain, STATIC;
-    INVOKEVIRTUAL_QUICK => Plain, VIRTUAL;
+    INVOKEVIRTUAL_QUICK INVOKEVIRTUAL_VOID INVOKEVIRTUAL_PAIR => Plain, VIRTUAL;
     INVOKEINTERFACE_QUICK => Plain, INTERFACE;
     INVOKEVIRTUAL_DIRECT => Plain, DIRECT;
     INVOKEVIRTUAL_CACHED INVOKEINTERFACE_CACHED => Plain, CACHED;
     NEW_QUICK => Plain, NEW;
     ANEWARRAY_QUICK => Plain, NEW_REFERENCE_ARRAY;
-    CHECKCAST_QUICK => Plain, CHECK_CAST;
-    INSTANCEOF_QUICK => Plain, INSTANCE_OF;
+    CHECKCAST_QUICK => Plain, cast(TOP);
+    INSTANCEOF_QUICK => Plain, instance_of(TOP, TOP);
     WIDE_LOAD => Plain, LOAD;
     WIDE_LOAD_PAIR => Plain, LOAD_PAIR;
     WIDE_STORE => Plain, STORE;
     WIDE_IINC => Plain, increment(Immediate::WideIncrement);
+    GOTO_HOT => Plain, trap_with(Trap::HotLoop, Immediate::Pc);
 
     // The firmware's own.
     RETYPE => Consumer, RETYPE;
     CLEAR_LINE => Consumer, CLEAR_LINE;
-    LOAD_INDEX => Consumer, LOAD_INDEX;
+    LOAD_INDEX => Consumer, load_index(TOP, TOP);
     DSQRT => PairConsumer, on_fpu(Operation::Dsqrt);
 
     // Extended opcodes. Each gets a first step that does nothing, while decode looks at its operand byte.
@@ -212,4 +213,5 @@ table! {
     COPY_FOUR => Plain, copy_bytes(4);
     COPY_EIGHT => Plain, copy_bytes(8);
     COPY_WORDS => Plain, COPY_WORDS;
+    FORGET => Plain, FORGET;
 }

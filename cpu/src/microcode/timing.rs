@@ -2,12 +2,14 @@
 
 use crate::isa::config::Config;
 use crate::isa::faults::Fault;
+use crate::isa::fused::{FORMS, form};
 use crate::isa::layout::{LINE_WORDS, SPILL_SLOTS};
 use crate::isa::opcodes::{FIRST_FIRMWARE_ONLY, FIRST_QUICK, OPCODES, op};
 use crate::isa::traps::Trap;
 use crate::microcode::control::{Access, Alu, Control};
 use crate::microcode::folding::Role;
 use crate::microcode::fpu::usual_cycles;
+use crate::microcode::fused::form_routine;
 use crate::microcode::sdram::SdramTiming;
 use crate::microcode::{FIRST_FAULT_ROUTINE, ROUTINES, Routine, routine_name, routine_on};
 use crate::snake_case;
@@ -115,6 +117,25 @@ fn table(page: &mut String, numbers: impl Iterator<Item = usize>, has_fpu: bool)
     rows.iter().try_for_each(|(names, facts)| writeln!(page, "| {} | {facts} |", names.join(" ")))
 }
 
+fn forms(page: &mut String) -> std::fmt::Result {
+    let mut rows: Vec<(Vec<String>, String)> = Vec::new();
+    for (number, form) in (0..).zip(FORMS).filter_map(|(number, form)| Some((number, (*form)?))) {
+        let routine = form_routine(number);
+        let facts = match number {
+            _ if routine.steps().iter().any(|step| step.alu == Alu::Fpu) => "as its bytecode".into(),
+            form::EXIT => "1 + handler".into(),
+            _ => describe_cycles(&routine, true),
+        };
+        let name = format!("`{}`", form.name.to_lowercase());
+        match rows.iter_mut().find(|row| row.1 == facts) {
+            Some(row) => row.0.push(name),
+            None => rows.push((vec![name], facts)),
+        }
+    }
+    writeln!(page, "| Forms | Cycles |\n|---|---|")?;
+    rows.iter().try_for_each(|(names, facts)| writeln!(page, "| {} | {facts} |", names.join(" ")))
+}
+
 fn stalls(page: &mut String) -> std::fmt::Result {
     let sdram = SdramTiming::of(&Config::default());
     let (beats, words) = (u64::from(sdram.beats_per_word), u64::from(LINE_WORDS));
@@ -155,6 +176,8 @@ fn write_page(page: &mut String) -> std::fmt::Result {
     table(page, quick..firmware, true)?;
     writeln!(page, "\n## The firmware's opcodes\n")?;
     table(page, firmware..OPCODES.len(), true)?;
+    writeln!(page, "\n## Fused code\n\nThese are the instructions of [the optimiser](../internals/optimiser.md).\n")?;
+    forms(page)?;
     writeln!(page, "\n## Without an FPU\n")?;
     let differs = |&number: &usize| ROUTINES[number].steps().iter().any(|step| step.alu == Alu::Fpu || step.divides());
     table(page, (0..OPCODES.len()).filter(differs), false)?;

@@ -10,6 +10,8 @@ pub struct Callee {
     pub constants: u32,
 }
 
+const NO_TAG: u64 = u64::MAX;
+
 pub struct CallCache {
     /// Each with its key and hub.
     entries: [(u64, Callee); MOST_TABLE_ENTRIES as usize],
@@ -22,7 +24,7 @@ pub struct CallCache {
 
 impl CallCache {
     pub fn new(config: &Config) -> CallCache {
-        let (entries, index_mask) = ([(u64::MAX, Callee::default()); _], config.call_cache_entries - 1);
+        let (entries, index_mask) = ([(NO_TAG, Callee::default()); _], config.call_cache_entries - 1);
         CallCache { entries, index_mask, key: 0, prepared: Callee::default() }
     }
 
@@ -42,6 +44,10 @@ impl CallCache {
             return None;
         }
         Some(self.entries[index].1)
+    }
+
+    pub fn forget(&mut self, index: u32) {
+        self.entries[(index & self.index_mask) as usize].0 = NO_TAG;
     }
 
     pub fn teach(&mut self, hub: u32, constants: u32) {

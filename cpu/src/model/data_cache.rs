@@ -90,7 +90,7 @@ impl State {
         }
         let memory = &mut self.memory;
         match access {
-            Access::LoadWord => return memory.word(address),
+            Access::LoadWord | Access::Hub => return memory.word(address),
             Access::LoadByte => return i8::from_le_bytes(memory.read(address)) as u32,
             Access::LoadChar => return u16::from_le_bytes(memory.read(address)).into(),
             Access::LoadShort => return i16::from_le_bytes(memory.read(address)) as u32,

@@ -1,4 +1,4 @@
-//! The inner loop: one handler for each opcode and fold, compiled from its routine.
+//! The inner loop: one handler for each opcode, fold and fused form, compiled from its routine.
 
 use super::handlers::*;
 use super::instruction_cache::position_of;
@@ -6,15 +6,21 @@ use super::step::{Flow, Running, UopAt};
 use super::{Registers, Slot, State, tally};
 use crate::isa::engine::{Event, Host};
 use crate::isa::faults::{Activity, Fault};
-use crate::isa::layout::FIRMWARE_BIT;
+use crate::isa::fused::{FIRST_STACKED, INSTRUCTION_BYTES};
+use crate::isa::layout::{FIRMWARE_BIT, FUSED_BIT};
 use crate::isa::opcodes::{OPCODES, op};
 use crate::isa::retirement::Retirement;
 use crate::microcode::control::Control;
 use crate::microcode::folding::Role;
 use crate::microcode::probe::{FrameChange, Tick};
 use crate::microcode::timing::{BRANCH_PENALTY, STEP_PENALTY};
-use crate::microcode::{FIRST_FAULT_ROUTINE, MAX_STEPS, bytecodes_in, recovery_in, routine_on};
+use crate::microcode::{MAX_STEPS, bytecodes_in, form_in, is_fetched, recovery_in, routine_on};
 use seq_macro::seq;
+
+/// Whether a routine is that of a stacked form of fused code.
+pub const fn is_stacked(routine: usize) -> bool {
+    matches!(form_in(routine), Some(form) if form as u32 >= FIRST_STACKED)
+}
 
 impl State {
     /// Runs routine `R` to its end or to a fault.
@@ -62,6 +68,7 @@ impl State {
                     cycle,
                     pc: registers.pc,
                     bytecodes: bytecodes_in(R, group.producer),
+                    form: const { form_in(R) },
                     recovery: const { recovery_in(R) },
                     fault,
                     stack_pointer: registers.sp,
@@ -79,11 +86,12 @@ impl State {
             return fault;
         }
         let completed = match group.produced {
+            _ if const { form_in(R).is_some() } => group.weight,
             // Which producer it is doesn't change the count.
             Some(_) => const { bytecodes_in(R, Some(op::ILOAD)).completed(Fault::None) as u64 },
             None => const { bytecodes_in(R, None).completed(Fault::None) as u64 },
         };
-        let fetch = if const { R < FIRST_FAULT_ROUTINE } { tally::FETCH } else { 0 };
+        let fetch = if const { is_fetched(R) } { tally::FETCH } else { 0 };
         registers.tally += group.tally + fetch + completed * tally::BYTECODE;
         let next_pc = group.target.unwrap_or(group.next_pc);
         if const { routine_on(R, FPU).jumps() } && ((next_pc ^ registers.pc) & FIRMWARE_BIT) != 0 {
@@ -100,6 +108,9 @@ impl State {
             {
                 (self.until, self.calm_until) = (0, 0);
             }
+        }
+        if const { routine_on(R, FPU).jumps() || is_stacked(R) } && (next_pc & FUSED_BIT) != 0 {
+            registers.sp = self.fused_stack_pointer(None);
         }
         if matches!(flow, Flow::Redirect) {
             self.stall(group.is_observed, &mut registers.cycle, Activity::Branch, BRANCH_PENALTY);
@@ -142,19 +153,41 @@ impl State {
     }
 
     #[inline(always)]
-    fn run_group<const OPCODE: usize, const FORM: Form, const OBSERVED: bool>(
+    fn run_fused<const R: usize, const OBSERVED: bool>(
         &mut self,
         host: &mut dyn Host,
         registers: &mut Registers,
         position: usize,
     ) -> Fault {
-        if const { FORM == SPARE } {
+        let group = *self.instruction_cache.group_at(position);
+        let wait = registers.late & group.waits();
+        self.stall(OBSERVED && self.observed, &mut registers.cycle, Activity::LoadUse, wait);
+        if const { is_stacked(R) } {
+            registers.sp = self.fused_stack_pointer(Some(group.operand));
+        }
+        let Registers { cycle, pc, sp, .. } = *registers;
+        let (next_pc, operand, weight) = (pc + INSTRUCTION_BYTES, group.operand, group.weight());
+        let running = Running { cycle, start: pc, pc, next_pc, operand, sp, weight, ..Running::default() };
+        self.run_routine::<R, true, OBSERVED>(host, registers, running)
+    }
+
+    #[inline(always)]
+    fn run_group<const OPCODE: usize, const MODE: Mode, const OBSERVED: bool>(
+        &mut self,
+        host: &mut dyn Host,
+        registers: &mut Registers,
+        position: usize,
+    ) -> Fault {
+        if const { MODE == SPARE } {
             return Fault::None;
         }
+        if const { form_in(OPCODE).is_some() } {
+            return self.run_fused::<OPCODE, OBSERVED>(host, registers, position);
+        }
         let group = *self.instruction_cache.group_at(position);
-        let is_folded = const { FORM == WITH_LOCAL || FORM == WITH_CONSTANT };
-        let is_pair = const { Role::of(OPCODE, true).is_pair() };
-        if const { routine_on(OPCODE, FORM != WITHOUT_FPU).steps[0] }.reads_newest_slot(is_folded) {
+        let is_folded = const { MODE == WITH_LOCAL || MODE == WITH_CONSTANT };
+        let is_pair = const { OPCODE < OPCODES.len() && Role::of(OPCODE, true).is_pair() };
+        if const { routine_on(OPCODE, MODE != WITHOUT_FPU).steps[0] }.reads_newest_slot(is_folded) {
             self.stall(OBSERVED && self.observed, &mut registers.cycle, Activity::LoadUse, registers.late);
         }
         let pc = registers.pc + if is_folded { u32::from(group.producer_length) } else { 0 };
@@ -163,11 +196,11 @@ impl State {
             cycle: registers.cycle,
             start: registers.pc,
             pc,
-            next_pc: pc + const { OPCODES[OPCODE].length as u32 },
+            next_pc: pc + const { OPCODES[OPCODE % OPCODES.len()].length as u32 },
             operand: group.operand,
             local: group.local,
             sp: registers.sp + if is_folded { 1 + u32::from(is_pair) } else { 0 },
-            produced: match (FORM, is_pair) {
+            produced: match (MODE, is_pair) {
                 (WITH_LOCAL, false) => Some([self.read_local(produced, 0), 0]),
                 (WITH_LOCAL, true) => Some([self.read_local(produced, 1), self.read_local(produced, 0)]),
                 (WITH_CONSTANT, false) => Some([Slot::from(produced as u32), 0]),
@@ -177,7 +210,7 @@ impl State {
             producer: if OBSERVED && is_folded { self.opcodes(&group).1 } else { None },
             ..Running::default()
         };
-        if const { FORM == WITHOUT_FPU } {
+        if const { MODE == WITHOUT_FPU } {
             self.run_routine::<OPCODE, false, OBSERVED>(host, registers, running)
         } else {
             self.run_routine::<OPCODE, true, OBSERVED>(host, registers, running)
@@ -198,7 +231,7 @@ impl State {
             const { assert!(HANDLER_COUNT == 1024) };
             let fault = seq!(N in 0..1024 {
                 match usize::from(group.handler) % HANDLER_COUNT {
-                    #(N => self.run_group::<{ HANDLERS[N].code }, { HANDLERS[N].form }, OBSERVED>(
+                    #(N => self.run_group::<{ HANDLERS[N].routine }, { HANDLERS[N].mode }, OBSERVED>(
                         host, &mut registers, position,
                     ),)*
                     _ => unreachable!("every number has its arm"),
@@ -209,6 +242,9 @@ impl State {
             }
             if OBSERVED {
                 self.log_tick(group.pc, frame_pointer, self.opcodes(&group), Fault::None, registers.cycle);
+                if self.probe.stops_before(registers.pc) {
+                    (self.until, self.calm_until) = (0, 0);
+                }
             }
             position = position_of(registers.pc);
             if self.instruction_cache.group_at(position).pc != registers.pc

@@ -1,15 +1,17 @@
 //! The outer loop: what keeps a group from starting, and the routines that follow a fault.
 
 use super::decode::{DecodedGroup, NO_GROUP};
+use super::dispatch::is_stacked;
 use super::handlers::WITH_LOCAL;
 use super::step::Running;
 use super::{Model, Registers, State, tally};
 use crate::isa::engine::{Event, Host};
 use crate::isa::faults::{Activity, Fault};
-use crate::isa::layout::FIRMWARE_BIT;
+use crate::isa::fused::Operands;
+use crate::isa::layout::{FIRMWARE_BIT, FUSED_BIT};
 use crate::isa::retirement::Retirement;
 use crate::microcode::timing::{FLUSH_PENALTY, REQUEST_DELAY, RESUME_DELAY};
-use crate::microcode::{FIRST_FAULT_ROUTINE, bytecodes_in, routine_on};
+use crate::microcode::{FIRST_FAULT_ROUTINE, bytecodes_in, form_in, is_fetched, routine_on};
 use seq_macro::seq;
 
 /// A fault whose routine has yet to run.
@@ -47,14 +49,14 @@ impl State {
         self.log_tick(registers.pc, self.frame.pointer, opcodes, fault, registers.cycle);
         self.counters.faults[fault as usize] += 1;
         registers.tally += bytecodes_in(opcodes.0.into(), opcodes.1).completed(fault) as u64 * tally::BYTECODE;
-        if usize::from(opcodes.0) < FIRST_FAULT_ROUTINE && fault != Fault::Reset {
+        if is_fetched(opcodes.0.into()) && fault != Fault::Reset {
             registers.tally += tally::FETCH;
         }
     }
 
     /// Does what comes before a group's first micro-op, and returns the fault that stops it there, if any.
     fn prepare(&mut self, registers: &mut Registers) -> (DecodedGroup, Fault) {
-        let Registers { cycle, pc, sp, late, .. } = *registers;
+        let Registers { cycle, pc, late, .. } = *registers;
         tally::empty(&mut registers.tally, (pc & FIRMWARE_BIT) != 0, &mut self.counters);
         if self.counters.faults[Fault::Reset as usize] == 0 {
             let clearing = u64::from(self.config.lines_to_clear()) - 1 + RESUME_DELAY;
@@ -72,9 +74,16 @@ impl State {
             self.decode(pc);
         }
         let group = *self.instruction_cache.group(pc);
-        let routine = routine_on(group.handler().code, self.config.fpu);
-        let depth = sp.wrapping_sub(self.low);
-        let wait = if routine.steps[0].reads_newest_slot(group.is_folded()) { late } else { 0 };
+        let routine = routine_on(group.handler().routine, self.config.fpu);
+        if is_stacked(group.handler().routine) {
+            registers.sp = self.fused_stack_pointer(Some(group.operand));
+        }
+        let depth = registers.sp.wrapping_sub(self.low);
+        let (waits, polls) = match pc & FUSED_BIT {
+            0 => (routine.steps[0].reads_newest_slot(group.is_folded()).into(), true),
+            _ => (group.waits(), Operands(group.operand).polls()),
+        };
+        let wait = late & waits;
         self.watch_clock(pc, cycle);
         let fault = match self.first_argument() < self.low {
             _ if depth > self.config.spill_depth() => Fault::Spill,
@@ -84,8 +93,8 @@ impl State {
                 Fault::Remember
             }
             true if depth <= self.config.fill_depth() => Fault::Fill,
-            _ if (pc & FIRMWARE_BIT) == 0 && cycle + wait > self.alarm => Fault::Timer,
-            true if routine.uses_frame() || group.handler().form == WITH_LOCAL => Fault::FarSlot,
+            _ if polls && (pc & FIRMWARE_BIT) == 0 && cycle + wait > self.alarm => Fault::Timer,
+            true if routine.uses_frame() || group.handler().mode == WITH_LOCAL => Fault::FarSlot,
             _ => return (group, Fault::None),
         };
         self.stall(self.observed, &mut registers.cycle, Activity::LoadUse, wait);
@@ -124,6 +133,7 @@ impl Model {
                         cycle: registers.cycle,
                         pc: registers.pc,
                         bytecodes: bytecodes_in(routine.into(), producer),
+                        form: form_in(routine.into()),
                         recovery: Fault::None,
                         fault,
                         stack_pointer: registers.sp,

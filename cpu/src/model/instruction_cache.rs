@@ -6,13 +6,13 @@
 use super::data_cache::MAX_LINES;
 use super::decode::{DecodedGroup, NO_GROUP};
 use crate::isa::config::{Config, Geometry, MAX_CACHE_BYTES};
-use crate::isa::layout::{ADDRESS_MASK, FIRMWARE_BIT, LINE_BYTES};
+use crate::isa::layout::{ADDRESS_MASK, FUSED_BIT, LINE_BYTES};
 use crate::microcode::caches::displaces;
 
 /// Groups are kept by their addresses modulo this. One whose place another has taken is decoded again.
 const GROUPS: usize = MAX_CACHE_BYTES as usize;
 /// Set in a group's `pc` while one of its lines is absent.
-const EVICTED: u32 = FIRMWARE_BIT << 1;
+const EVICTED: u32 = FUSED_BIT << 1;
 /// Set in the line of an empty way, which keeps its hint.
 const EMPTY: u32 = 1 << 31;
 

@@ -200,7 +200,7 @@ impl Engine for Model {
         self.state.until = until;
         self.state.observed = events.is_some();
         match events {
-            None if self.state.probe.ticks.is_none() => self.run_groups::<false>(host),
+            None if !self.state.probe.follows_groups() => self.run_groups::<false>(host),
             None => self.run_groups::<true>(host),
             Some(events) => {
                 std::mem::swap(events, &mut self.state.events);

@@ -4,6 +4,7 @@ use super::step::Running;
 use super::{Slot, State};
 use crate::isa::config::MAX_STACK_SLOTS;
 use crate::isa::frames::next_local;
+use crate::isa::fused::{FRAME_SLOTS, Operands};
 use crate::isa::layout::*;
 use crate::microcode::control::{Access, Displacement, Immediate, Place, Scale};
 use crate::microcode::uop::{Operand, Uop};
@@ -25,6 +26,12 @@ impl State {
         self.frame.pointer.wrapping_sub(self.frame.arguments)
     }
 
+    /// The stack pointer in fused code. Only a stacked instruction has its own, which its operands give.
+    #[inline(always)]
+    pub(super) fn fused_stack_pointer(&self, stacked: Option<u32>) -> u32 {
+        self.first_argument().wrapping_add(stacked.map_or(FRAME_SLOTS, |operand| Operands(operand).main()))
+    }
+
     #[inline(always)]
     pub(super) fn read_local(&self, local: i16, word: u32) -> Slot {
         self.stack[self.position(self.local_slot(local, word))]
@@ -44,6 +51,9 @@ impl State {
             Place::InterfaceReceiver => group.sp.wrapping_sub((group.operand >> 8) & 255),
             Place::Window => self.low.wrapping_add(offset),
             Place::Indexed => self.index,
+            Place::Main => self.first_argument().wrapping_add(Operands(group.operand).main() + offset),
+            Place::Left => self.first_argument().wrapping_add(Operands(group.operand).left() + offset),
+            Place::Right => self.first_argument().wrapping_add(Operands(group.operand).right() + offset),
         })
     }
 
@@ -72,6 +82,9 @@ impl State {
                 Immediate::LastPosition => self.stack_mask,
                 Immediate::Key => self.call_cache.key,
                 Immediate::Crossing => self.crossing,
+                Immediate::HighIndex => group.operand & 0xffff_0000,
+                Immediate::Small => Operands(group.operand).small() as u32,
+                Immediate::Pointer => Operands(group.operand).pointer(),
             }),
             _ => self.stack[self.locate(group, at)],
         }

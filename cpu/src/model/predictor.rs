@@ -12,6 +12,7 @@ struct Entry {
 }
 
 const TAKEN: u32 = 1 << 31;
+const EMPTY: Entry = Entry { address: !TAKEN, is_sure: false };
 
 pub struct Predictor {
     entries: [Entry; MOST_TABLE_ENTRIES as usize],
@@ -20,8 +21,11 @@ pub struct Predictor {
 
 impl Predictor {
     pub fn new(config: &Config) -> Predictor {
-        let entries = [Entry { address: !TAKEN, is_sure: false }; _];
-        Predictor { entries, index_mask: config.branch_table_entries - 1 }
+        Predictor { entries: [EMPTY; _], index_mask: config.branch_table_entries - 1 }
+    }
+
+    pub fn forget(&mut self, index: u32) {
+        self.entries[(index & self.index_mask) as usize] = EMPTY;
     }
 
     /// Whether fetch went the wrong way after the group at `pc`. A branch that is not in the table falls through.

@@ -10,8 +10,6 @@ use crate::isa::layout::*;
 use crate::microcode::control::Control;
 use crate::microcode::uop::Uop;
 
-const PC_MASK: u32 = FIRMWARE_BIT | ADDRESS_MASK;
-
 fn unpack(frame: u32) -> Frame {
     Frame { pointer: frame_pointer(frame), arguments: argument_slots(frame) }
 }
@@ -49,6 +47,10 @@ impl State {
             Control::Jump => group.target = Some(a & PC_MASK),
             Control::Retry => group.target = Some(group.pc),
             Control::Prepare => self.call_cache.prepared = Callee { entry: a & PC_MASK, shape: b, constants: 0 },
+            Control::Forget => {
+                self.call_cache.forget(a);
+                self.predictor.forget(a);
+            }
             Control::Teach => self.call_cache.teach(a, b),
             Control::Enter | Control::Call | Control::CallByHub => {
                 let frame = Frame { pointer: group.sp.wrapping_add(offset), arguments: shape_arguments(b) };

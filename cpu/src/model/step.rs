@@ -6,12 +6,13 @@ use super::{Frame, Slot, State, tally};
 use crate::isa::devices::bus_address;
 use crate::isa::engine::{Event, Host, SlotWrite, Store};
 use crate::isa::faults::{Activity, Fault};
+use crate::isa::fused::Operands;
 use crate::isa::layout::*;
 use crate::microcode::control::{Access, Alu, Control, Place, Tag};
-use crate::microcode::fpu::evaluate;
-use crate::microcode::routine_on;
+use crate::microcode::fpu::{Operation, evaluate};
 use crate::microcode::timing::DIVIDE_PENALTY;
 use crate::microcode::uop::Uop;
+use crate::microcode::{form_in, routine_on};
 
 /// Step `I` of routine `R`. As a type, it lets the compiler drop what a step doesn't need before it inlines the rest,
 /// which saves minutes.
@@ -19,10 +20,12 @@ pub struct UopAt<const R: usize, const FPU: bool, const I: usize>;
 
 pub trait Known {
     const UOP: Uop;
+    const IS_FUSED: bool;
 }
 
 impl<const R: usize, const FPU: bool, const I: usize> Known for UopAt<R, FPU, I> {
     const UOP: Uop = routine_on(R, FPU).steps[I];
+    const IS_FUSED: bool = form_in(R).is_some();
 }
 
 /// A group in progress.
@@ -35,6 +38,8 @@ pub struct Running {
     pub next_pc: u32,
     pub operand: u32,
     pub local: i16,
+    /// The bytecodes that a fused instruction stands for.
+    pub weight: u64,
     /// As the consumer sees it: higher if a producer is folded in.
     pub sp: u32,
     /// The producer's top slot, and the one under it.
@@ -69,7 +74,11 @@ pub enum Flow {
 impl State {
     /// Waits for the FPU or the divider, and returns the low word. There is none for a divisor of zero.
     #[inline(always)]
-    fn operate(&mut self, group: &mut Running, uop: &Uop, a: u32, b: u32) -> Option<u32> {
+    fn operate<S: Known>(&mut self, group: &mut Running, a: u32, b: u32) -> Option<u32> {
+        let mut uop = S::UOP;
+        if const { S::IS_FUSED && matches!(S::UOP.alu, Alu::Fpu) } {
+            uop.operation = Operation::ALL.get(Operands(group.operand).operation()).copied().unwrap_or(uop.operation);
+        }
         let [a, b] = [(a, 0), (b, 1)].map(|(high, at)| (u64::from(high) << 32) | u64::from(group.fpu_lows[at]));
         if uop.divides() && b == 0 {
             return None;
@@ -127,7 +136,7 @@ impl State {
                 group.fpu_lows = [a, b];
                 a
             }
-            _ if const { S::UOP.operates() } => match self.operate(group, uop, a, b) {
+            _ if const { S::UOP.operates() } => match self.operate::<S>(group, a, b) {
                 Some(low) => low,
                 None => return Flow::Fault(Fault::DivideByZero),
             },
@@ -146,7 +155,9 @@ impl State {
             group.tally += tally::ACCESS;
             if uop.access.loads() {
                 value = loaded;
-            } else if matches!(uop.access, Access::Bounds) && b >= loaded {
+            } else if (matches!(uop.access, Access::Bounds) && b >= loaded)
+                || (matches!(uop.access, Access::Hub) && b != loaded && loaded != 0)
+            {
                 return Flow::Fault(Fault::Bounds);
             }
             if group.is_observed && uop.access.stored_bytes() > 0 {

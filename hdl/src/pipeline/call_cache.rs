@@ -33,6 +33,7 @@ pub struct CallCache {
     pub frozen: Signal<In, Bit>,
     /// After reset, this clears the entries.
     pub refill: Signal<In, Maintenance>,
+    pub forgetting: Signal<In, Forgetting>,
     /// The control of the micro-op in decode.
     pub decoding: Signal<In, Control>,
     /// The control of the micro-op in read.
@@ -122,13 +123,16 @@ impl Logic for CallCache {
             self.prepared.d.next.entry = self.a.val().get_bits::<PC_BITS>(0);
             self.prepared.d.next.shape = self.b.val();
         }
-        self.call_table.write.next =
-            self.refill.val().clears || (self.proceeds.val() && self.executing.val() == Control::Teach);
+        self.call_table.write.next = self.refill.val().clears
+            || self.forgetting.val().is_active
+            || (self.proceeds.val() && self.executing.val() == Control::Teach);
         self.call_table.write_index.next = self.last_key.q.val().get_bits::<14>(0) ^ self.hub.val().get_bits::<14>(0);
         if self.refill.val().clears {
             self.call_table.write_index.next = self.refill.val().line.get_bits::<14>(0);
+        } else if self.forgetting.val().is_active {
+            self.call_table.write_index.next = self.forgetting.val().index;
         }
-        self.call_table.write_data.next.valid = !self.refill.val().clears;
+        self.call_table.write_data.next.valid = !self.refill.val().clears && !self.forgetting.val().is_active;
         self.call_table.write_data.next.owner = self.hub.val()
             | bit_cast::<WORD_ADDRESS_BITS, _>(self.last_key.q.val().get_bits::<RECEIVER_BITS>(VTABLE_INDEX_BITS));
         self.call_table.write_data.next.key =

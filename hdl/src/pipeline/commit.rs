@@ -1,5 +1,6 @@
 //! Stage 6: waits out any stall, and then commits the micro-op or takes its fault.
 
+use super::check::Check;
 use super::late::Late;
 use crate::prelude::*;
 
@@ -32,6 +33,7 @@ pub struct Commit {
     pub commits: Signal<Out, Bit>,
     pub flush: Signal<Out, Flush>,
     pub trace: Signal<Out, Trace>,
+    check: Check,
     delivery_choice: Late<33>,
     load_choice: Late<33>,
     held: DFF<Outcome>,
@@ -42,6 +44,12 @@ pub struct Commit {
     restarts: DFF<Bit>,
 }
 
+impl Commit {
+    pub fn new(config: &Config) -> Self {
+        Commit { check: Check::new(config), ..Default::default() }
+    }
+}
+
 impl Logic for Commit {
     #[hdl_gen]
     fn update(&mut self) {
@@ -49,17 +57,20 @@ impl Logic for Commit {
         self.outcome.next = self.held.q.val();
         self.restarts.d.next = self.stall.val() == Activity::Reset;
         self.result.next = self.held.q.val().result;
+        self.check.access.next = self.uop.val().access;
+        self.check.word.next = self.delivered_word.val();
+        self.check.b.next = self.held.q.val().data;
         if !self.frozen.val() {
             self.held.d.next = self.next_outcome.val();
             self.result.next = self.next_outcome.val().result;
         } else if self.has_computed.val() {
             self.result.next = bit_cast::<33, _>(self.computed.val());
         } else if self.delivers.val()
-            && self.uop.val().access == Access::Bounds
+            && (self.uop.val().access == Access::Bounds || self.uop.val().access == Access::Hub)
             && self.held.q.val().fault == Fault::None
         {
             self.held.d.next.of_booleans = self.delivered_word.val().get_bit(BOOLEAN_ARRAY_BIT);
-            self.held.d.next.faults = self.held.q.val().data >= (self.delivered_word.val() & LENGTH_MASK);
+            self.held.d.next.faults = self.check.fails.val();
         }
         self.delivery_choice.chooses.next = self.delivers.val() && self.uop.val().loads;
         self.delivery_choice.chosen.next =

@@ -1,5 +1,6 @@
 //! Stage 2: steps through a group's routine, one micro-op a cycle, and keeps the stack pointer.
 
+use super::fused::FusedOperands;
 use super::locate::{Bases, Locals, Locate};
 use crate::prelude::*;
 use crate::roms;
@@ -21,6 +22,10 @@ impl Logic for RoutineChoice {
         self.value.next = self.other.val();
         if self.chooses.val() {
             self.value.next = bit_cast::<MICRO_ADDRESS_BITS, _>(self.opcode.val().near | self.opcode.val().far);
+            if self.opcode.val().is_fused {
+                self.value.next = bit_cast::<MICRO_ADDRESS_BITS, _>(self.opcode.val().near | self.opcode.val().far)
+                    | FIRST_FUSED_ROUTINE;
+            }
         }
     }
 }
@@ -56,6 +61,7 @@ pub struct Decode {
     opcode_traits: [Lookup<Traits>; 2],
     /// For the operands, then for the destination.
     locals: [Locals; 2],
+    fused: FusedOperands,
     routine_choice: RoutineChoice,
     /// A, B and the destination.
     locate: [Locate; 3],
@@ -65,6 +71,7 @@ pub struct Decode {
     sp: DFF<Slot>,
     folded: Signal<Local, Bit>,
     is_pair: Signal<Local, Bit>,
+    needs_result: Signal<Local, Bit>,
     waits: Signal<Local, Bit>,
     after_opcode: Signal<Local, Word>,
     operand: Signal<Local, Word>,
@@ -81,7 +88,14 @@ impl Decode {
         let (sequence_rom, microcode_rom) = roms::microcode(config);
         let opcode_traits = std::array::from_fn(|_| roms::traits(config));
         let locate = std::array::from_fn(|_| Locate::new(config));
-        Decode { sequence_rom, microcode_rom, opcode_traits, locate, ..Default::default() }
+        Decode {
+            sequence_rom,
+            microcode_rom,
+            opcode_traits,
+            locate,
+            fused: FusedOperands::new(config),
+            ..Default::default()
+        }
     }
 }
 
@@ -90,7 +104,13 @@ impl Logic for Decode {
     fn update(&mut self) {
         dff_setup!(self, clock, held, valid, first, sp);
         clock!(self, clock, sequence_rom, microcode_rom);
+        self.fused.group.next = self.held.q.val();
+        self.fused.frame.next = self.frame.val();
         self.uop.next = self.microcode_rom.data.val();
+        if self.fused.is_fused.val() && self.microcode_rom.data.val().alu == Alu::Fpu {
+            self.uop.next.literal =
+                self.microcode_rom.data.val().literal | bit_cast::<16, _>(self.fused.operation.val());
+        }
         self.folded.next = self.held.q.val().producer_length.any();
         self.after_opcode.next =
             self.held.q.val().bytes.get_bits::<32>(8) >> (bit_cast::<5, _>(self.held.q.val().producer_length) << 3);
@@ -130,18 +150,25 @@ impl Logic for Decode {
         if self.is_pair.val() {
             self.group.next.consumer_sp = self.sp.q.val() + 2;
         }
+        self.group.next.sp = self.sp.q.val();
+        if self.fused.is_fused.val() {
+            self.group.next.sp = self.fused.sp.val();
+            self.group.next.consumer_sp = self.fused.sp.val();
+        }
         self.bases.next.stack = bit_cast::<POSITION_BITS, _>(self.group.val().consumer_sp);
         self.bases.next.local = self.locals[0].named.val();
         self.bases.next.next_local = self.locals[0].following.val();
         self.bases.next.frame = bit_cast::<POSITION_BITS, _>(self.frame.val().pointer);
-        self.bases.next.virtual_receiver = bit_cast::<POSITION_BITS, _>(self.sp.q.val())
+        self.bases.next.virtual_receiver = bit_cast::<POSITION_BITS, _>(self.group.val().sp)
             - bit_cast::<POSITION_BITS, _>(self.operand.val().get_bits::<RECEIVER_BITS>(RECEIVER_SHIFT));
-        self.bases.next.interface_receiver = bit_cast::<POSITION_BITS, _>(self.sp.q.val())
+        self.bases.next.interface_receiver = bit_cast::<POSITION_BITS, _>(self.group.val().sp)
             - bit_cast::<POSITION_BITS, _>(self.operand.val().get_bits::<8>(8));
         self.bases.next.window = bit_cast::<POSITION_BITS, _>(self.frame.val().low);
         self.bases.next.indexed = self.frame.val().index;
         for i in 0..3 {
             self.locate[i].bases.next = self.bases.val();
+            self.locate[i].low_words.next = self.fused.low_words.val();
+            self.locate[i].high_words.next = self.fused.high_words.val();
             self.locate[i].is_folded.next = self.folded.val();
             self.locate[i].folds_constant.next = self.folded.val() && !self.opcode_traits[0].data.val().pushes_local;
             self.locate[i].is_pair.next = self.is_pair.val();
@@ -163,11 +190,17 @@ impl Logic for Decode {
         self.destination.next.writes = self.sequence_rom.data.val().destination != Place::Nowhere;
         self.destination.next.position = self.locate[2].position.val();
 
+        if self.fused.is_fused.val() {
+            self.needs_result.next = self.first.q.val() && self.fused.waits.val();
+        } else if self.folded.val() {
+            self.needs_result.next = self.sequence_rom.data.val().waits_folded;
+        } else {
+            self.needs_result.next = self.sequence_rom.data.val().waits;
+        }
         self.waits.next = self.valid.q.val()
             && self.follows_late.val()
             && !(self.held.q.val().first_absent || self.held.q.val().second_absent)
-            && ((self.folded.val() && self.sequence_rom.data.val().waits_folded)
-                || (!self.folded.val() && self.sequence_rom.data.val().waits));
+            && self.needs_result.val();
         self.advances.next =
             !self.valid.q.val() || (self.uop.val().last && !self.waits.val() && !self.redirect.val().steps);
         self.group.next.valid = self.valid.q.val() && !self.waits.val();
@@ -194,7 +227,7 @@ impl Logic for Decode {
         self.group.next.is_known = self.held.q.val().is_known;
         self.group.next.predicted = self.held.q.val().predicted;
         self.group.next.first_opcode = self.held.q.val().bytes.get_bits::<8>(0);
-        self.group.next.sp = self.sp.q.val();
+        self.group.next.polls = !self.fused.is_fused.val() || self.fused.polls.val();
         self.group.next.pushes_local = self.folded.val() && self.opcode_traits[0].data.val().pushes_local;
 
         self.fault_routine.next =

@@ -174,6 +174,7 @@ impl Logic for Execute {
             && self.frames.obstacle.val() != Fault::Fetch
             && self.frames.obstacle.val() != Fault::Spill;
         self.outcome.next.yields_to_timer = self.group.val().first
+            && self.group.val().polls
             && !self.group.val().pc.get_bit(ADDRESS_BITS)
             && (self.frames.obstacle.val() == Fault::None || self.frames.obstacle.val() == Fault::FarSlot);
         if !self.frozen.val() {

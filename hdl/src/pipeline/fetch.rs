@@ -29,6 +29,7 @@ pub struct Fetch {
     pub resolves: Signal<In, Bit>,
     /// What the stall unit writes to the instruction cache. It takes effect a cycle later.
     pub next_refill: Signal<In, Maintenance>,
+    pub forgetting: Signal<In, Forgetting>,
     pub fetched: Signal<Out, Fetched>,
     /// The opcode that chooses the routine of `fetched`, ready a level of logic sooner.
     pub opcode: Signal<Out, SplitOpcode>,
@@ -84,6 +85,11 @@ impl Logic for Fetch {
         self.fetched.next.bytes = self.window.bytes.val();
         self.fetched.next.routine =
             bit_cast::<ROUTINE_BITS, _>(self.window.opcode.val().near | self.window.opcode.val().far);
+        if self.window.opcode.val().is_fused {
+            self.fetched.next.routine =
+                bit_cast::<ROUTINE_BITS, _>(self.window.opcode.val().near | self.window.opcode.val().far)
+                    | FIRST_FUSED_ROUTINE;
+        }
         self.opcode.next = self.window.opcode.val();
         self.fetched.next.local = self.window.local_index.val();
         self.fetched.next.producer_length = self.window.producer_length.val();
@@ -111,6 +117,7 @@ impl Logic for Fetch {
         self.code_bank[1].read_index.next = self.next_address.next_pc.val().get_bits::<14>(3);
 
         self.predictor.refill.next = self.refill.q.val();
+        self.predictor.forgetting.next = self.forgetting.val();
         self.predictor.moves.next = self.moves.val();
         self.predictor.next_pc.next = self.next_address.next_pc.val();
         self.predictor.pc.next = self.pc.q.val();

@@ -1,5 +1,6 @@
 //! Finds the stack-cache positions of a micro-op's slots.
 
+use super::fused::Named;
 use super::late::Late;
 use crate::prelude::*;
 
@@ -54,6 +55,9 @@ impl Logic for Locals {
 #[derive(LogicBlock, Default)]
 pub struct Locate {
     pub bases: Signal<In, Bases>,
+    /// A fused instruction's slots, and those after them.
+    pub low_words: Signal<In, Named>,
+    pub high_words: Signal<In, Named>,
     /// A producer is folded into the group, and stands for the top of the stack.
     pub is_folded: Signal<In, Bit>,
     /// That producer pushes a constant.
@@ -67,8 +71,12 @@ pub struct Locate {
     pub position: Signal<Out, Position>,
     pub source: Signal<Out, Source>,
     mask: Parameter<POSITION_BITS>,
+    runs_fused_code: Parameter<1>,
     /// An operand's position goes straight to the stack cache, so the adders come before the choice.
     position_choice: [Late<POSITION_BITS>; 5],
+    fused_choice: Late<POSITION_BITS>,
+    words: Signal<Local, Named>,
+    is_fused: Signal<Local, Bit>,
     rest: Signal<Local, Position>,
     is_named: Signal<Local, Bit>,
     is_following: Signal<Local, Bit>,
@@ -77,7 +85,11 @@ pub struct Locate {
 
 impl Locate {
     pub fn new(config: &Config) -> Self {
-        Locate { mask: Parameter::new(config.stack_cache_slots - 1), ..Default::default() }
+        Locate {
+            mask: Parameter::new(config.stack_cache_slots - 1),
+            runs_fused_code: Parameter::new(config.optimiser.into()),
+            ..Default::default()
+        }
     }
 }
 
@@ -109,8 +121,24 @@ impl Logic for Locate {
             || self.place.val() == Place::Arguments;
         self.position_choice[3].chosen.next = self.position_choice[1].value.val();
         self.position_choice[3].other.next = self.position_choice[2].value.val();
-        self.position_choice[4].chooses.next = self.is_named.val();
+        self.words.next = self.low_words.val();
+        if self.offset.val().get_bit(0) {
+            self.words.next = self.high_words.val();
+        }
+        self.is_fused.next = self.runs_fused_code.val().any()
+            && (self.place.val() == Place::Main || self.place.val() == Place::Left || self.place.val() == Place::Right);
+        match self.place.val() {
+            Place::Left => self.fused_choice.chosen.next = self.words.val().left,
+            Place::Right => self.fused_choice.chosen.next = self.words.val().right,
+            _ => self.fused_choice.chosen.next = self.words.val().main,
+        }
+        self.fused_choice.chooses.next = self.is_fused.val();
+        self.fused_choice.other.next = self.position_choice[0].value.val();
+        self.position_choice[4].chooses.next = self.is_named.val() || self.is_fused.val();
         self.position_choice[4].chosen.next = self.position_choice[0].value.val();
+        if self.runs_fused_code.val().any() {
+            self.position_choice[4].chosen.next = self.fused_choice.value.val();
+        }
         self.position_choice[4].other.next = self.position_choice[3].value.val();
         self.position.next = self.position_choice[4].value.val() & self.mask.val();
         if self.place.val() == Place::Nowhere {

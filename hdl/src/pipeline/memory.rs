@@ -2,6 +2,8 @@
 //! micro-op must wait for.
 
 use super::aligner::Aligner;
+use super::check::Check;
+use super::late::Late;
 use crate::prelude::*;
 
 /// Stage 5: finishes loads and products, checks bounds, stores on a hit, and acts on branches.
@@ -41,7 +43,7 @@ pub struct Memory {
     pub outcome: Signal<Out, Outcome>,
     pub loaded: Signal<Out, Word>,
     pub redirect: Signal<Out, Redirect>,
-    /// The micro-op faults. This leaves out bounds, whose check is late and whose next step is harmless.
+    /// The micro-op faults. This leaves out bounds and hubs, whose check is late and whose next step is harmless.
     pub faults: Signal<Out, Bit>,
     /// The micro-op moves on in this cycle without `faults`.
     pub proceeds: Signal<Out, Bit>,
@@ -58,6 +60,8 @@ pub struct Memory {
     /// With the line, it needs no stall.
     pub is_content_with_line: Signal<Out, Bit>,
     aligner: Aligner,
+    check: Check,
+    fault_choice: Late<1>,
     held: DFF<Outcome>,
     held_redirect: DFF<Redirect>,
     /// The B of the micro-op before.
@@ -67,7 +71,13 @@ pub struct Memory {
     is_device: Signal<Local, Bit>,
     is_interrupted: Signal<Local, Bit>,
     must_remember: Signal<Local, Bit>,
-    out_of_bounds: Signal<Local, Bit>,
+    has_checked_word: Signal<Local, Bit>,
+}
+
+impl Memory {
+    pub fn new(config: &Config) -> Self {
+        Memory { check: Check::new(config), ..Default::default() }
+    }
 }
 
 impl Logic for Memory {
@@ -131,13 +141,16 @@ impl Logic for Memory {
         }
         self.faults.next = self.group.val().valid
             && (self.held.q.val().fault != Fault::None || self.is_interrupted.val() || self.must_remember.val());
-        self.out_of_bounds.next = self.group.val().valid
-            && self.uop.val().access == Access::Bounds
-            && self.has_line.val()
-            && !self.is_awaited.val()
-            && !self.is_device.val()
-            && self.held.q.val().data >= (self.cached_word.val() & LENGTH_MASK);
-        self.outcome.next.faults = !self.flushed.val() && (self.faults.val() || self.out_of_bounds.val());
+        self.check.access.next = self.uop.val().access;
+        self.check.word.next = self.cached_word.val();
+        self.check.b.next = self.held.q.val().data;
+        self.has_checked_word.next =
+            self.group.val().valid && self.has_line.val() && !self.is_awaited.val() && !self.is_device.val();
+        self.fault_choice.chooses.next = self.check.fails.val();
+        self.fault_choice.chosen.next =
+            bit_cast::<1, 1>((!self.flushed.val() && (self.faults.val() || self.has_checked_word.val())).into());
+        self.fault_choice.other.next = bit_cast::<1, 1>((!self.flushed.val() && self.faults.val()).into());
+        self.outcome.next.faults = self.fault_choice.value.val().any();
         self.outcome.next.of_booleans = self.cached_word.val().get_bit(BOOLEAN_ARRAY_BIT);
         self.proceeds.next = self.group.val().valid && !(self.faults.val() || self.flushed.val() || self.frozen.val());
         self.outcome.next.has_line = self.has_line.val();

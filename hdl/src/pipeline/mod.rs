@@ -4,6 +4,7 @@ mod aligner;
 pub mod arithmetic;
 mod barrier;
 mod call_cache;
+mod check;
 mod code_bank;
 mod code_tags;
 mod commit;
@@ -15,6 +16,7 @@ mod early_jumps;
 mod execute;
 mod fetch;
 mod frames;
+mod fused;
 mod late;
 mod locate;
 mod memory;
@@ -80,6 +82,7 @@ pub struct Cpu {
     frozen: Signal<Local, Bit>,
     flushed: Signal<Local, Bit>,
     off_path: Signal<Local, Bit>,
+    forgetting: Signal<Local, Forgetting>,
 }
 
 impl Cpu {
@@ -89,6 +92,8 @@ impl Cpu {
             decode: Decode::new(config),
             read: Read::new(config),
             execute: Execute::new(config),
+            memory: Memory::new(config),
+            commit: Commit::new(config),
             data_cache: DataCache::new(config),
             call_cache: CallCache::new(config),
             numerics: Numerics::new(config),
@@ -108,7 +113,11 @@ impl Logic for Cpu {
         self.frozen.next = self.stalls.frozen.val();
         self.flushed.next = self.commit.flush.val().active;
         self.off_path.next = self.memory.redirect.val().ends_group || self.memory.redirect.val().steps;
+        self.forgetting.next.is_active =
+            self.memory.proceeds.val() && self.stage[2].uop.val().control == Control::Forget;
+        self.forgetting.next.index = self.memory.outcome.val().address.get_bits::<14>(0);
 
+        self.fetch.forgetting.next = self.forgetting.val();
         self.fetch.frozen.next = self.frozen.val();
         self.fetch.steering.next = self.execute.steering.val();
         self.fetch.advances.next = self.decode.advances.val();
@@ -184,6 +193,7 @@ impl Logic for Cpu {
 
         self.call_cache.frozen.next = self.frozen.val();
         self.call_cache.refill.next = self.stalls.code_refill.val();
+        self.call_cache.forgetting.next = self.forgetting.val();
         self.call_cache.decoding.next = self.decode.uop.val().control;
         self.call_cache.reading.next = self.stage[0].uop.val().control;
         self.call_cache.executing.next = self.stage[1].uop.val().control;

@@ -69,7 +69,7 @@ impl Logic for Pairing {
     }
 }
 
-/// Stores with each refilled byte the extent of the group that would start there.
+/// Stores with each refilled byte the extent of the group that would start there. In fused code all are alike.
 ///
 /// It holds each word until the next arrives, since a pair may span the two. The last word goes out a cycle
 /// after the tag, which the flush after a miss hides too.
@@ -90,6 +90,7 @@ pub struct Predecoder {
     written: DFF<CodeWord>,
     held_traits: [DFF<Traits>; 4],
     window: [Signal<Local, Traits>; 8],
+    fused_traits: Signal<Local, Traits>,
 }
 
 impl Predecoder {
@@ -125,8 +126,14 @@ impl Logic for Predecoder {
         self.pairing[1].place.next = 1.into();
         self.pairing[2].place.next = 2.into();
         self.pairing[3].place.next = 3.into();
+        self.fused_traits.next = self.window[0].val();
+        self.fused_traits.next.length = FUSED_BYTES.into();
+        self.fused_traits.next.is_producer = false;
         for i in 0..4 {
             self.pairing[i].own.next = self.window[i].val();
+            if self.refill.val().is_fused {
+                self.pairing[i].own.next = self.fused_traits.val();
+            }
             for j in 0..3 {
                 self.pairing[i].following[j].next = self.window[i + j + 1].val();
             }

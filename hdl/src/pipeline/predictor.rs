@@ -1,6 +1,6 @@
 //! The branch table, which sends fetch to a branch's target in the next cycle.
 //!
-//! Its tags are whole and branches are never rewritten, so only the direction can be wrong. What fetch reads changes
+//! Its tags are whole and it forgets a branch before other code takes its place, so only the direction can be wrong. What fetch reads changes
 //! only with a redirection, which drops all that was fetched before.
 
 use crate::prelude::*;
@@ -70,6 +70,7 @@ impl Logic for TagComparison {
 pub struct Predictor {
     pub clock: Signal<In, Clock>,
     pub refill: Signal<In, Maintenance>,
+    pub forgetting: Signal<In, Forgetting>,
     /// Fetch goes on to `next_pc`.
     pub moves: Signal<In, Bit>,
     pub next_pc: Signal<In, Pc>,
@@ -145,14 +146,17 @@ impl Logic for Predictor {
         self.sureness.write_data.next = !self.redirect.val().ends_group;
 
         self.branch_table.write.next = self.refill.val().clears
+            || self.forgetting.val().is_active
             || (self.resolves.val()
                 && self.surprises.val()
                 && !(self.group.val().is_known && self.sureness.read_data.val()));
         self.branch_table.write_index.next = self.split[3].index.val();
         if self.refill.val().clears {
             self.branch_table.write_index.next = self.refill.val().line.get_bits::<14>(0);
+        } else if self.forgetting.val().is_active {
+            self.branch_table.write_index.next = self.forgetting.val().index;
         }
-        self.branch_table.write_data.next.valid = !self.refill.val().clears;
+        self.branch_table.write_data.next.valid = !self.refill.val().clears && !self.forgetting.val().is_active;
         self.branch_table.write_data.next.taken = !self.group.val().predicted;
         self.branch_table.write_data.next.tag = self.split[3].tag.val();
         self.branch_table.write_data.next.distance =

@@ -149,6 +149,11 @@ impl Logic for Read {
             }
             Immediate::Crossing => self.immediate.next = bit_cast::<32, _>(self.crossing.val()),
             Immediate::Key => self.immediate.next = bit_cast::<32, _>(self.key.val()),
+            Immediate::HighIndex => self.immediate.next = self.operand.val() & 0xffff_0000_u64,
+            Immediate::Small => {
+                self.immediate.next = bits_from_signed::<32, _>(signed_cast(self.operand.val().get_bits::<8>(8)))
+            }
+            Immediate::Pointer => self.immediate.next = (self.operand.val() >> 8) << 2,
             _ => self.immediate.next = self.last_position.val(),
         }
 

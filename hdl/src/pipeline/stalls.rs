@@ -69,6 +69,7 @@ pub struct Stalls {
     pub delivered: Signal<Out, Word>,
     pub delivered_word: Signal<Out, Word>,
     last_line: Parameter<12>,
+    runs_fused_code: Parameter<1>,
     /// The bits of the missed word's number that a refill starts with.
     first_word_mask: Parameter<WORD_IN_LINE_BITS>,
     aligner: Aligner,
@@ -119,6 +120,7 @@ impl Stalls {
     pub fn new(config: &Config, first_word: FirstWord) -> Self {
         Stalls {
             last_line: Parameter::new(config.lines_to_clear() - 1),
+            runs_fused_code: Parameter::new(config.optimiser.into()),
             first_word_mask: Parameter::new(if first_word == FirstWord::Missed { LINE_WORDS as u32 - 1 } else { 0 }),
             victim: Victim::new(config),
             mover: LineMover::new(),
@@ -199,6 +201,7 @@ impl Logic for Stalls {
         self.code_refill.next.writes_tag = self.finishes.val() && (self.for_code.val() || self.publishes.val());
         self.code_refill.next.clears = self.progress.q.val() == Progress::Clear;
         self.code_refill.next.valid = self.for_code.val();
+        self.code_refill.next.is_fused = self.runs_fused_code.val().any() && self.group.val().pc.get_bit(FUSED_AT);
 
         // A store that missed goes into its word as that arrives.
         self.stored_bits.next = 0.into();

@@ -32,6 +32,7 @@ impl Logic for Consumer {
         comment!("(* keep_hierarchy *)");
         self.opcode.next.near = 0.into();
         self.opcode.next.far = 0.into();
+        self.opcode.next.is_fused = false;
         match self.producer_length.val().index() {
             0 => self.opcode.next.near = self.bytes.val().get_bits::<8>(0),
             1 => self.opcode.next.near = self.bytes.val().get_bits::<8>(8),
@@ -102,6 +103,7 @@ pub struct Window {
     /// The local that the group's first bytecode reads, if it reads any.
     pub local_index: Signal<Out, Bits<16>>,
     has_two_ways: Parameter<1>,
+    runs_fused_code: Parameter<1>,
     group_pick: [GroupPick; 2],
     byte_choice: [Late<8>; 5],
     extent_choice: Late<EXTENT_BITS>,
@@ -115,7 +117,11 @@ pub struct Window {
 
 impl Window {
     pub fn new(config: &Config) -> Self {
-        Window { has_two_ways: Parameter::new(config.instruction_cache_ways - 1), ..Default::default() }
+        Window {
+            has_two_ways: Parameter::new(config.instruction_cache_ways - 1),
+            runs_fused_code: Parameter::new(config.optimiser.into()),
+            ..Default::default()
+        }
     }
 }
 
@@ -161,6 +167,7 @@ impl Logic for Window {
         self.consumer.bytes.next = self.bytes.val().get_bits::<32>(0);
         self.consumer.producer_length.next = self.producer_length.val();
         self.opcode.next = self.consumer.opcode.val();
+        self.opcode.next.is_fused = self.runs_fused_code.val().any() && self.pc.val().get_bit(FUSED_AT);
         self.measure.start.next = self.pc.val().get_bits::<2>(0);
         self.measure.after.next = self.extent.val().get_bits::<2>(0);
         self.measure.carries.next = self.extent.val().get_bits::<2>(2);

@@ -4,6 +4,7 @@ use crate::engine::Stats;
 use cezve_cpu::isa::config::Config;
 use cezve_cpu::isa::faults::Activity;
 use cezve_cpu::isa::frames::frame_pointer;
+use cezve_cpu::isa::fused::FORMS;
 use cezve_cpu::isa::layout::FIRMWARE_BIT;
 use cezve_cpu::isa::opcodes::{FIRST_FIRMWARE_ONLY, OPCODES};
 use cezve_cpu::isa::retirement::Retirement;
@@ -19,6 +20,7 @@ pub struct Coverage {
     opcodes: [bool; OPCODES.len()],
     /// By the two opcodes that were neighbours in a group.
     pairs: Vec<[bool; OPCODES.len()]>,
+    forms: [bool; FORMS.len()],
     traps: [bool; Trap::ALL.len()],
     stalls: BTreeSet<String>,
 }
@@ -35,6 +37,7 @@ impl Default for Coverage {
         Coverage {
             opcodes: [false; _],
             pairs: vec![[false; _]; OPCODES.len()],
+            forms: [false; _],
             traps: [false; _],
             stalls: BTreeSet::new(),
         }
@@ -56,6 +59,7 @@ impl Coverage {
         {
             self.traps[trap as usize] = true;
         }
+        group.form.into_iter().for_each(|form| self.forms[usize::from(form)] = true);
         if (group.pc & FIRMWARE_BIT) == 0 {
             group.bytecodes.iter().for_each(|&code| self.opcodes[usize::from(code)] = true);
             for pair in group.bytecodes.windows(2) {
@@ -73,11 +77,11 @@ impl Coverage {
     pub fn merge(&mut self, other: &Coverage) {
         let own = self.pairs.as_flattened_mut().iter_mut().chain(&mut self.opcodes).chain(&mut self.traps);
         let others = other.pairs.as_flattened().iter().chain(&other.opcodes).chain(&other.traps);
-        own.zip(others).for_each(|(own, other)| *own |= other);
+        own.chain(&mut self.forms).zip(others.chain(&other.forms)).for_each(|(own, other)| *own |= other);
         self.stalls.extend(other.stalls.iter().cloned());
     }
 
-    pub fn summary(&self) -> [Reach; 4] {
+    pub fn summary(&self) -> [Reach; 5] {
         let opcodes = 0..usize::from(FIRST_FIRMWARE_ONLY);
         let pairs = opcodes.clone().flat_map(|first| opcodes.clone().map(move |second| (first, second)));
         let config = Config::default();
@@ -85,14 +89,16 @@ impl Coverage {
         let name_pair =
             |(first, second)| (format!("{}+{}", routine_name(first), routine_name(second)), self.pairs[first][second]);
         // A generated program has one thread, its classes verify, and it finds the machine started.
-        let is_reachable =
-            |trap: &&Trap| !matches!(trap, Trap::Reset | Trap::Start | Trap::Timer | Trap::IllegalOpcode);
+        let is_reachable = |trap: &&Trap| !matches!(trap, Trap::Reset | Trap::Start | Trap::IllegalOpcode);
         let traps = Trap::ALL.iter().filter(is_reachable);
+        let forms =
+            FORMS.iter().zip(self.forms).filter_map(|(form, ran)| Some((form.as_ref()?.name.to_lowercase(), ran)));
         let stalls = Activity::ALL.iter().filter(|activity| **activity != Activity::Execute).map(snake_case);
         let stalls = stalls.chain(["spill", "fill"].map(String::from));
         [
             reach("opcodes", opcodes.clone().map(|opcode| (routine_name(opcode), self.opcodes[opcode]))),
             reach("folded pairs", pairs.map(name_pair)),
+            reach("fused forms", forms),
             reach("traps", traps.map(|trap| (snake_case(trap), self.traps[*trap as usize]))),
             reach("stalls", stalls.map(|cause| (cause.clone(), self.stalls.contains(&cause)))),
         ]

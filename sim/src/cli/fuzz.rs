@@ -4,7 +4,7 @@ use super::diff::{DIVERGED, pair_of};
 use super::options::{Engine, MachineOptions};
 use anyhow::{Result, bail};
 use cezve::fuzz::{Campaign, Failure, Judges, configurations};
-use cezve::{Coverage, Machine, UsageError};
+use cezve::{Coverage, Machine, Optimisation, UsageError};
 use clap::ValueEnum;
 use indicatif::ProgressBar;
 use std::path::PathBuf;
@@ -83,14 +83,16 @@ impl Options {
         eprintln!("cezve: the case with seed {} fails: {}", seeds.start, failure.report);
         eprintln!("It is saved, shrunk, in {}. To repeat it:", folder.display());
         let words = format!(
-            "-Xmx{}{} -Xss{} -cp {} {}",
+            "{}-Xmx{}{} -Xss{} -cp {} {}",
+            if program.optimisation == Optimisation::None { "-Xint " } else { "" },
             program.heap_bytes.unwrap_or(0),
             program.nursery_bytes.map_or(String::new(), |bytes| format!(" -Xmn{bytes}")),
             program.stack_bytes.unwrap_or(0),
             quote(&folder),
             program.main_class
         );
-        let stress = flag("--gc-stress", program.gc_stress.map(|every| every.to_string()));
+        let stress = flag("--gc-stress", program.gc_stress.map(|every| every.to_string()))
+            + if program.optimisation == Optimisation::Stress { " --optimiser-stress" } else { "" };
         let machine = format!(
             "--config {}{firmware}{stress} --max-cycles {}",
             quote(folder.join("config.toml")),

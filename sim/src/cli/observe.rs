@@ -31,6 +31,9 @@ pub struct ObserverOptions {
     /// Write a profile: DIR/index.html, and its data as DIR/profile.json
     #[arg(long, value_name = "DIR", value_parser = named_output)]
     profile: Option<PathBuf>,
+    /// Print the fused code that the optimiser makes of Class.method, beside its bytecode, on standard error
+    #[arg(long, value_name = "METHOD")]
+    print_fused: Option<String>,
     /// Limit all of these, and --stats, to a window. It opens at a cycle, at Class.method, at Class.method#N for
     /// the Nth call, or at gc or gc#N, and closes when that call or collection ends
     #[arg(long, value_name = "AT")]
@@ -56,6 +59,10 @@ impl ObserverOptions {
         self.waves().is_some() || self.trace.is_some() || self.profile.is_some()
     }
 
+    pub fn prints_code(&self) -> bool {
+        self.print_fused.is_some()
+    }
+
     pub fn observers(&self) -> Observers {
         Observers {
             from: self.from.clone(),
@@ -64,6 +71,7 @@ impl ObserverOptions {
             trace: self.trace.clone(),
             traces_firmware: self.trace_firmware,
             profile: self.profile.clone(),
+            fused_method: self.print_fused.clone(),
             ..Observers::default()
         }
     }

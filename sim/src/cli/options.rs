@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use cezve::fpga::{Board, Target, find_board};
-use cezve::{Config, EngineKind, Entropy, InputChange, Machine, Program, options_from_environment, read_config};
+use cezve::{
+    Config, EngineKind, Entropy, InputChange, Machine, Optimisation, Program, options_from_environment, read_config,
+};
 use cezve_classfile::jdk::Jdk;
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
@@ -64,6 +66,9 @@ pub struct RunOptions {
     /// Collect at every Nth allocation, and poison what is freed
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub gc_stress: Option<u32>,
+    /// Optimise all code as soon as it has run, and leave the fused code at random points
+    #[arg(long)]
+    pub optimiser_stress: bool,
     #[command(flatten)]
     pub host: HostOptions,
     #[command(flatten)]
@@ -72,7 +77,9 @@ pub struct RunOptions {
 
 impl RunOptions {
     pub fn program_for(&self, jdk: &Jdk, firmware: Option<&Path>) -> Result<Program> {
-        Ok(Program { gc_stress: self.gc_stress, ..self.host.give_to(self.program.program_for(jdk, firmware)?) })
+        let program = self.host.give_to(self.program.program_for(jdk, firmware)?);
+        let optimisation = if self.optimiser_stress { Optimisation::Stress } else { program.optimisation };
+        Ok(Program { gc_stress: self.gc_stress, optimisation, ..program })
     }
 }
 
@@ -115,7 +122,7 @@ impl HostOptions {
 
 #[derive(Args)]
 pub struct ProgramOptions {
-    /// As for java: [-cp PATH] [-Xmx16m] [-Xmn1m] [-Xss64k] [-Dk=v] [-ea] [-verbose:class|gc] [@FILE] (Main | Main.java | -jar app.jar | -m MODULE) [ARGS...]
+    /// As for java: [-cp PATH] [-Xmx16m] [-Xmn1m] [-Xss64k] [-Dk=v] [-ea] [-Xint] [-verbose:class|gc|optimiser] [@FILE] (Main | Main.java | -jar app.jar | -m MODULE) [ARGS...]
     #[arg(value_name = "PROGRAM", trailing_var_arg = true, allow_hyphen_values = true)]
     pub words: Vec<String>,
 }

@@ -68,7 +68,8 @@ impl Options {
     fn on_chip(&self, engine: EngineKind) -> Result<u8> {
         let machine = self.machine.machine()?;
         let program = self.program(&machine.jdk)?;
-        if self.stats.is_some() || self.observers.has_files() {
+        let watches_optimiser = program.verbose_optimiser || self.observers.prints_code();
+        if self.stats.is_some() || self.observers.has_files() || watches_optimiser {
             return self.observed(&machine, engine, &program);
         }
         let mut run = Run::new(&machine, engine, &program, Console::standard())?;
@@ -79,7 +80,8 @@ impl Options {
 
     fn on_reference(&self) -> Result<u8> {
         let no_cycles = "the reference VM has no cycles to observe. Use --engine model or --engine rtl";
-        ensure!(!self.observers.has_files() && !self.observers.has_window(), UsageError(no_cycles.into()));
+        let is_observed = self.observers.has_files() || self.observers.has_window() || self.observers.prints_code();
+        ensure!(!is_observed, UsageError(no_cycles.into()));
         // It has no use for a configuration, but a bad one is an error with every engine.
         self.machine.config()?;
         let jdk = find_jdk()?;

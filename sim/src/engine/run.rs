@@ -18,22 +18,20 @@ pub enum Ending {
     OutOfCycles,
 }
 
-/// A mailbox that also stops the chip when a collection starts or ends.
-struct CollectionStops<'a, 'b>(&'a mut Mailbox<'b>);
+/// A mailbox that also stops the chip when a collection starts or ends, and when the optimiser has done something.
+struct PhaseStops<'a, 'b>(&'a mut Mailbox<'b>);
 
-impl Host for CollectionStops<'_, '_> {
+impl Host for PhaseStops<'_, '_> {
     fn read(&mut self, register: u32, at: Moment) -> u32 {
         self.0.read(register, at)
     }
 
     fn write(&mut self, register: u32, value: u32, at: Moment) -> ControlFlow<()> {
-        let was_collecting = self.0.phases.current() == Phase::Gc;
+        let before = self.0.phases.current();
         self.0.write(register, value, at)?;
-        if was_collecting == (self.0.phases.current() == Phase::Gc) {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
+        let after = self.0.phases.current();
+        let is_watched = [before, after].iter().any(|phase| matches!(phase, Phase::Gc | Phase::Optimise));
+        if before != after && is_watched { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     fn wake_cycle(&self) -> u64 {
@@ -53,7 +51,7 @@ pub struct Run<'a, E: Engine + ?Sized = dyn Engine> {
     pub(crate) engine: Box<E>,
     pub(crate) mailbox: Mailbox<'a>,
     pub(crate) status: Option<i32>,
-    pub(crate) stops_at_collections: bool,
+    pub(crate) stops_at_phases: bool,
     /// Where the statistics start, and how many classes had been loaded by then.
     baseline: (Counters, u64),
 }
@@ -74,16 +72,14 @@ impl<'a, E: Engine + ?Sized> Run<'a, E> {
     pub(crate) fn with(machine: &'a Machine, engine: Box<E>, program: &'a Program, console: Console) -> Result<Self> {
         check_stack(machine, program)?;
         let mailbox = machine.mailbox(program, console)?;
-        Ok(Run { machine, engine, mailbox, status: None, stops_at_collections: false, baseline: Default::default() })
+        Ok(Run { machine, engine, mailbox, status: None, stops_at_phases: false, baseline: Default::default() })
     }
 
     /// Runs up to about a cycle, and returns the program's status if it has ended.
     pub fn advance(&mut self, until: u64, events: Option<&mut Vec<Event>>) -> Result<Option<i32>> {
         match self.status {
             Some(_) => {}
-            None if self.stops_at_collections => {
-                self.engine.run(&mut CollectionStops(&mut self.mailbox), until, events)
-            }
+            None if self.stops_at_phases => self.engine.run(&mut PhaseStops(&mut self.mailbox), until, events),
             None => self.engine.run(&mut self.mailbox, until, events),
         }
         match self.mailbox.stop.take() {

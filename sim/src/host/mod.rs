@@ -24,6 +24,6 @@ pub use folder::write_in;
 pub use gpio::InputChange;
 pub use launch::options_from_environment;
 pub use mailbox::{Mailbox, Stop};
-pub use program::Program;
+pub use program::{Optimisation, Program};
 pub use progress::show_progress;
 pub use services::Entropy;

@@ -6,6 +6,17 @@ use cezve_classfile::jdk::Jdk;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+/// What the firmware turns into fused code, on a machine that has the optimiser.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Optimisation {
+    /// The program and the library stay bytecode, as with `-Xint`.
+    None,
+    #[default]
+    HotCode,
+    /// All that runs is optimised at once, and leaves its fused code at random points.
+    Stress,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     /// With slashes, as in `com/example/Main`.
@@ -32,6 +43,7 @@ pub struct Program {
     pub notes: Vec<String>,
     /// Collect at every so many allocations.
     pub gc_stress: Option<u32>,
+    pub optimisation: Optimisation,
     /// The folders whose files it may read and write.
     pub granted: Vec<PathBuf>,
     /// Where `SecureRandom` gets its bytes.
@@ -45,6 +57,8 @@ pub struct Program {
     pub verbose_classes: bool,
     /// Report each collection there.
     pub verbose_gc: bool,
+    /// Report each decision of the optimiser there. Only a run under `Observers` can.
+    pub verbose_optimiser: bool,
     /// What happens to the buttons and pins.
     pub inputs: Vec<InputChange>,
     /// Show each change of the LEDs and pins, on standard error.

@@ -1,8 +1,10 @@
 //! Texts and replies as the words that the mailbox carries.
 
-use super::Program;
+use super::{Optimisation, Program};
 use cezve_classfile::{Constant, StoredClass};
-use cezve_cpu::isa::mailbox::{FROM_CLASS_PATH, FROM_JDK, FROM_NOWHERE};
+use cezve_cpu::isa::mailbox::{
+    FROM_CLASS_PATH, FROM_JDK, FROM_NOWHERE, OPTIMISE_HOT_CODE, OPTIMISE_NOTHING, OPTIMISE_UNDER_STRESS,
+};
 
 /// Bytes as the protocol sends them.
 pub fn text(bytes: &[u8]) -> Vec<u32> {
@@ -26,6 +28,11 @@ pub fn launch_reply(program: &Program) -> Vec<u32> {
         program.nursery_bytes.unwrap_or(0),
         program.assertions.into(),
         program.gc_stress.unwrap_or(0),
+        match program.optimisation {
+            Optimisation::None => OPTIMISE_NOTHING,
+            Optimisation::HotCode => OPTIMISE_HOT_CODE,
+            Optimisation::Stress => OPTIMISE_UNDER_STRESS,
+        },
     ];
     let mut reply = [&settings[..], &text(&main_class)].concat();
     let settings = program.properties_and_settings();

@@ -1,7 +1,8 @@
 //! Reads the memory, stack and firmware variables of a chip that has stopped between two groups.
 
-use super::Fields;
-use cezve_cpu::isa::frames::{frame_pointer, local_slot};
+use super::{Fields, Record, has_notes};
+use cezve_cpu::isa::frames::{first_argument, frame_pointer, local_slot};
+use cezve_cpu::isa::fused::STOPPED_BEFORE;
 use cezve_cpu::isa::layout::*;
 use cezve_cpu::microcode::probe::Inside;
 
@@ -93,12 +94,25 @@ impl<'a> Chip<'a> {
         size(self.fields.heap_base, self.fields.old_top) + size(self.fields.nursery, HEAP_TOP)
     }
 
-    /// The running thread's frames, newest first: each one's pointer, and an address in its method.
+    /// The running thread's frames as bytecode would have them, newest first: each one's pointer, and an address in
+    /// its method.
     pub fn frames(self) -> impl Iterator<Item = (u32, u32)> {
-        std::iter::successors(Some((self.frame_pointer(), self.state.pc)), move |&(callee, _)| {
+        let newest = (self.state.frame, self.state.pc | STOPPED_BEFORE);
+        let linked = std::iter::successors(Some(newest), move |&(callee, _)| {
+            let callee = frame_pointer(callee);
             let [after, caller] = [LINK_RETURN, LINK_FRAME].map(|part| self.slot(callee + part).value);
-            let caller = frame_pointer(caller);
-            (self.stack_bottom()..callee).contains(&caller).then_some((caller, after.wrapping_sub(1)))
+            (self.stack_bottom()..callee).contains(&frame_pointer(caller)).then_some((caller, after))
+        });
+        linked.flat_map(move |(frame, pc)| {
+            let mut frames = vec![(frame, pc & PC_MASK)];
+            if has_notes(pc) {
+                frames = Record::at(self, pc).frames(first_argument(frame)).collect();
+            }
+            let is_in_call = move |index: usize| index > 0 || (pc & STOPPED_BEFORE) == 0;
+            let inside = move |(index, (frame, next)): (_, (_, u32))| {
+                (frame_pointer(frame), next.wrapping_sub(is_in_call(index).into()))
+            };
+            frames.into_iter().enumerate().map(inside)
         })
     }
 }

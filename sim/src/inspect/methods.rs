@@ -3,7 +3,7 @@
 use super::disassemble::{line_at, printable};
 use super::records::ClassRecord;
 use super::sources::Sources;
-use super::{Chip, MethodRecord, Origin};
+use super::{Chip, MethodRecord, Origin, Record, has_notes};
 use crate::engine::Machine;
 use crate::host::store::find_in_library;
 use cezve_classfile::ClassFile;
@@ -74,20 +74,21 @@ pub struct Place {
     pub source: String,
 }
 
-/// Code and its records never move, so all that is read is remembered.
+/// Bytecode and its records never move, so all that is read is remembered.
 pub struct Methods<'a> {
     machine: &'a Machine,
     sources: Sources,
     class_files: HashMap<ClassRecord, Option<Rc<ClassFile>>>,
     by_entry: BTreeMap<u32, Rc<Method>>,
     places: HashMap<u32, Rc<Place>>,
+    fused_firmware: HashMap<u32, u32>,
 }
 
 impl<'a> Methods<'a> {
     /// `source_root` is the folder that holds the packages of a program that was given as a source file.
     pub fn new(machine: &'a Machine, source_root: Option<PathBuf>) -> Self {
-        let (class_files, by_entry, places) = Default::default();
-        Methods { machine, sources: Sources::new(source_root), class_files, by_entry, places }
+        let (class_files, by_entry, places, fused_firmware) = Default::default();
+        Methods { machine, sources: Sources::new(source_root), class_files, by_entry, places, fused_firmware }
     }
 
     fn class_file(&mut self, chip: Chip, class: ClassRecord) -> Option<Rc<ClassFile>> {
@@ -119,8 +120,21 @@ impl<'a> Methods<'a> {
         }
     }
 
+    /// The bytecode that an address stands for. Of fused firmware, only the method's entry is known.
+    fn bytecode_at(&mut self, chip: Chip, pc: u32) -> u32 {
+        if has_notes(pc) {
+            let (record, path) = (Record::at(chip, pc), Record::at(chip, pc).path());
+            record.principal(pc, &path).map_or(record.start(), |index| path[index]).bytecode.pc
+        } else if (pc & FUSED_BIT) != 0 {
+            *self.fused_firmware.entry(pc).or_insert_with(|| chip.entry_of_fused_firmware(pc).unwrap_or(pc))
+        } else {
+            pc
+        }
+    }
+
     /// It is found by the nearest header before the address, so that it needs no frame.
     pub fn at(&mut self, chip: Chip, pc: u32) -> Rc<Method> {
+        let pc = self.bytecode_at(chip, pc);
         let holds = |method: &Method| method.code.contains(&pc);
         if let Some((_, known)) = self.by_entry.range(..=pc).next_back().filter(|(_, known)| holds(known)) {
             return known.clone();
@@ -134,6 +148,7 @@ impl<'a> Methods<'a> {
     }
 
     pub fn place(&mut self, chip: Chip, pc: u32) -> Rc<Place> {
+        let pc = self.bytecode_at(chip, pc);
         if let Some(known) = self.places.get(&pc) {
             return known.clone();
         }

@@ -21,11 +21,11 @@ pub enum Origin {
 
 /// The address of the firmware's record of a class.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ClassRecord(u32);
+pub struct ClassRecord(pub(super) u32);
 
 /// The address of the firmware's record of a method.
 #[derive(Clone, Copy)]
-pub struct MethodRecord(u32);
+pub struct MethodRecord(pub(super) u32);
 
 /// A number as class files have them.
 fn big_endian(chip: Chip, address: u32, bytes: u32) -> u32 {
@@ -39,7 +39,7 @@ fn text(chip: Chip, record: u32, field: u32) -> String {
 }
 
 /// A chain of records, which ends with null.
-fn list(first: u32, next: impl Fn(u32) -> u32) -> impl Iterator<Item = u32> {
+pub(super) fn list(first: u32, next: impl Fn(u32) -> u32) -> impl Iterator<Item = u32> {
     let records = std::iter::successors(Some(first), move |&record| Some(next(record)));
     records.take_while(|&record| record != 0).take(LONGEST_LIST)
 }
@@ -111,7 +111,7 @@ impl MethodRecord {
         ClassRecord(chip.field(self.0, chip.fields.owner))
     }
 
-    pub(super) fn code(self, chip: Chip) -> Range<u32> {
+    pub fn code(self, chip: Chip) -> Range<u32> {
         let entry = chip.field(self.0, chip.fields.code);
         entry..entry.wrapping_add(chip.field(self.0, chip.fields.code_length))
     }

@@ -81,11 +81,16 @@ impl<'a> Shadow<'a> {
         }
     }
 
-    /// The next group, until the program or its cycles end.
-    pub fn next(&mut self) -> Result<Option<Retirement>> {
+    /// Takes in what the group that `next` returned last has written.
+    pub fn finish_group(&mut self) {
         for index in std::mem::replace(&mut self.applied, self.seen)..self.seen {
             self.apply(self.events[index]);
         }
+    }
+
+    /// The next group, until the program or its cycles end.
+    pub fn next(&mut self) -> Result<Option<Retirement>> {
+        self.finish_group();
         loop {
             while let Some(event) = self.events.get(self.seen) {
                 self.seen += 1;

@@ -45,6 +45,18 @@ fields! {
     heap_base "Spaces.base",
     old_top "Spaces.oldTop",
     nursery "Spaces.nursery",
+    code_reuses "CodeSpace.reuses",
+    newest_unit "Optimiser.newest",
+    older_unit "Unit.older",
+    unit_serial "Unit.serial",
+    unit_state "Unit.state",
+    unit_method "Unit.method",
+    unit_level "Unit.level",
+    unit_start "Unit.start",
+    unit_end "Unit.end",
+    unit_is_entered "Unit.isEntered",
+    unit_first_loop "Unit.firstLoop",
+    unit_size "Unit.size",
 }
 
 /// The entry of the method that is `@Observed` under a name, which starts with `@`.

@@ -4,6 +4,7 @@
 //! observers read the chip in between. A profile is kept from a log, so it needs no such stops.
 
 mod observation;
+mod optimiser_log;
 mod output;
 mod profile;
 mod recorded_group;
@@ -44,6 +45,8 @@ pub struct Observers {
     pub traces_firmware: bool,
     /// A folder.
     pub profile: Option<PathBuf>,
+    /// The method whose fused code is to be printed on standard error.
+    pub fused_method: Option<String>,
     pub max_cycles: Option<u64>,
 }
 

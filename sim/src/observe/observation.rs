@@ -1,14 +1,17 @@
 //! Takes a run from stop to stop, and has each observer start, look and finish when that is due.
 
+use super::optimiser_log::OptimiserLog;
 use super::profile::Profile;
 use super::recorders::Recorders;
+use super::trigger::known_methods;
 use super::window::Window;
-use super::{LONGEST_GROUP, ObservedRun, Observers, Report, Trigger, WaveFile};
+use super::{LONGEST_GROUP, ObservedRun, Observers, Report, Trigger, WaveFile, look};
 use crate::engine::rtl::{DesignDump, ObservableRtl};
 use crate::engine::{Ending, EngineKind, Machine, Run, SLICE_CYCLES, Stats};
 use crate::host::{Console, Program};
 use crate::inspect::{Fields, Methods};
 use anyhow::{Result, ensure};
+use cezve_cpu::isa::mailbox::Phase;
 use cezve_cpu::microcode::probe::Observable;
 use cezve_cpu::model::Model;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -30,6 +33,8 @@ pub struct Observation<'a> {
     window: Window,
     measurement: Measurement,
     recorders: Recorders<'a>,
+    optimiser_log: Option<OptimiserLog>,
+    was_optimising: bool,
     notes: Vec<String>,
 }
 
@@ -45,6 +50,9 @@ impl Observers {
         let has_recorders = self.waves.is_some() || self.trace.is_some();
         let default = if has_recorders || self.cycles.is_some() { Trigger::Main } else { Trigger::Cycle(0) };
         let window = Window::new(self.from.clone().unwrap_or(default), self.cycles, machine, program)?;
+        if let Some(method) = &self.fused_method {
+            known_methods("--print-fused", method, machine, program)?;
+        }
         self.waves.iter().try_for_each(WaveFile::check_tools)?;
         let design = (engine == EngineKind::Rtl && self.waves.is_some()).then(DesignDump::default);
         let engine: Box<dyn Observable> = match engine {
@@ -52,7 +60,7 @@ impl Observers {
             EngineKind::Rtl => Box::new(ObservableRtl::new(&machine.config, &machine.zygote, design.clone())?),
         };
         let mut run = Run::with(machine, engine, program, console)?;
-        run.stops_at_collections = true;
+        run.stops_at_phases = true;
         run.engine.probe().stop_at_calls(window.opens_at_call());
         Ok(Observation {
             observers: self,
@@ -63,6 +71,8 @@ impl Observers {
             window,
             measurement: Measurement::Waiting,
             recorders: Recorders::new(self, design),
+            optimiser_log: OptimiserLog::new(program.verbose_optimiser, self.fused_method.clone()),
+            was_optimising: false,
             notes: Vec::new(),
         })
     }
@@ -135,7 +145,20 @@ impl Observation<'_> {
                 profile.follow(&mut self.run, &self.fields, &mut self.methods, stop);
             }
             self.window.follow(&mut self.run, &self.fields, stop);
+            self.follow_optimiser()?;
         }
+    }
+
+    fn follow_optimiser(&mut self) -> Result<()> {
+        let is_optimising = self.run.mailbox.phases.current() == Phase::Optimise;
+        if std::mem::replace(&mut self.was_optimising, is_optimising) && !is_optimising {
+            self.window.watch_inlined_calls(&mut self.run, &self.fields);
+            if let Some(log) = &mut self.optimiser_log {
+                let lines = log.follow(look(&self.run, &self.fields), &mut self.methods)?;
+                self.run.mailbox.services.console.errors.write_all(lines.as_bytes())?;
+            }
+        }
+        Ok(())
     }
 
     /// Runs the program to its end, or until `interrupted` is set. However it ends, each file is completed.

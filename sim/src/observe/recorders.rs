@@ -7,9 +7,12 @@ use super::waves::{View, Waves};
 use super::window::Window;
 use super::{LONGEST_GROUP, ObservedRun, Observers, Trigger, look};
 use crate::engine::rtl::DesignDump;
-use crate::inspect::{Fields, Methods};
+use crate::inspect::disassemble::fused_text;
+use crate::inspect::{Chip, Fields, Methods, Record, has_notes};
 use anyhow::Result;
 use cezve_cpu::isa::engine::Event;
+use cezve_cpu::isa::retirement::Retirement;
+use cezve_cpu::microcode::routine_name;
 use std::ops::Range;
 use std::path::Path;
 
@@ -17,6 +20,14 @@ use std::path::Path;
 pub const WAVE_CYCLES: u64 = 100_000;
 /// Unless it is told otherwise, a trace has at most so many cycles.
 pub const TRACE_CYCLES: u64 = 1_000_000;
+
+/// A fused instruction as a waveform names it: what it does, and then the bytecodes that it stands for.
+fn fused_name(chip: Chip, group: &Retirement) -> Option<String> {
+    let text = group.form.map(|_| fused_text(chip, group.pc, None))?;
+    let path = if has_notes(group.pc) { Record::at(chip, group.pc).path() } else { Vec::new() };
+    let names = Vec::from_iter(path.iter().map(|step| routine_name(step.bytecode.code.into()))).join("+");
+    Some(if names.is_empty() { text } else { format!("{text} ({names})") })
+}
 
 pub struct Recorders<'a> {
     observers: &'a Observers,
@@ -72,15 +83,19 @@ impl<'a> Recorders<'a> {
             }
             _ => self.trace_cycles.contains(&now),
         };
-        let stack = if is_traced { operands(look(run, fields), methods) } else { Vec::new() };
+        let stack = if is_traced { operands(look(run, fields), methods) } else { None };
         let (recorded, outcome) = RecordedGroup::take(run, fields, &mut self.events)?;
         let chip = look(run, fields);
         if let Some(trace) = self.trace.as_mut().filter(|_| is_traced) {
             self.traced.get_or_insert(now..now).end = recorded.cycles.end;
-            trace.record(chip, methods, &recorded, &stack)?;
+            trace.record(chip, methods, &recorded, stack.as_deref())?;
         }
         if let Some(waves) = self.waves.as_mut().filter(|waves| !waves.is_complete()) {
-            waves.record(methods.place(chip, recorded.retirement.pc), recorded)?;
+            waves.record(
+                methods.place(chip, recorded.retirement.pc),
+                fused_name(chip, &recorded.retirement),
+                recorded,
+            )?;
         }
         outcome
     }

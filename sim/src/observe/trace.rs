@@ -3,11 +3,12 @@
 
 use super::output::{create, unwritable};
 use super::recorded_group::RecordedGroup;
-use crate::inspect::disassemble::Instruction;
-use crate::inspect::{Chip, Methods, Origin, Place, Slot};
+use crate::inspect::disassemble::{Instruction, fused_text};
+use crate::inspect::{Chip, Methods, Origin, Place, Record, Slot, Step, has_notes};
 use anyhow::{Context, Result};
 use cezve_cpu::isa::faults::{Activity, Fault};
 use cezve_cpu::isa::frames::frame_pointer;
+use cezve_cpu::isa::layout::FIRMWARE_BIT;
 use cezve_cpu::isa::opcodes::{Code, Kind, OPCODES};
 use cezve_cpu::isa::retirement::Bytecode;
 use cezve_cpu::microcode::routine_name;
@@ -53,7 +54,8 @@ fn columns(method: &str, offset: &dyn std::fmt::Display, line: &str, bytecode: &
 }
 
 /// The top of the operand stack, which is last.
-fn show_stack(line: &mut String, stack: &[Slot]) -> std::fmt::Result {
+fn show_stack(line: &mut String, stack: Option<&[Slot]>) -> std::fmt::Result {
+    let Some(stack) = stack else { return line.write_str("[?]") };
     let (hidden, top) = stack.split_at(stack.len().saturating_sub(SHOWN_SLOTS as usize));
     line.push_str(if hidden.is_empty() { "[" } else { "[.. " });
     for slot in top {
@@ -73,11 +75,23 @@ fn pushed(chip: Chip, frame: u32, push: Bytecode) -> impl Iterator<Item = Slot> 
     })
 }
 
-/// The operand stack of the method that runs next.
-pub fn operands(chip: Chip, methods: &mut Methods) -> Vec<Slot> {
-    let first = frame_pointer(chip.state.frame) + methods.place(chip, chip.state.pc).method.operands;
-    let end = chip.state.stack_pointer;
-    (first.max(end.saturating_sub(SHOWN_SLOTS + 1))..end).map(|slot| chip.slot(slot)).collect()
+/// The operand stack of the method that runs next, unless that is in the middle of a bytecode or in fused firmware.
+pub fn operands(chip: Chip, methods: &mut Methods) -> Option<Vec<Slot>> {
+    let state = chip.frame_state()?;
+    let (first, end) = (frame_pointer(state.frame) + methods.at(chip, state.pc).operands, state.stack_pointer);
+    Some((first.max(end.saturating_sub(SHOWN_SLOTS + 1))..end).map(|slot| state.slot(chip, slot)).collect())
+}
+
+/// A bytecode's method, offset, line, mnemonic and operands.
+pub fn bytecode_columns(chip: Chip, methods: &mut Methods, Bytecode { pc, code: opcode }: Bytecode) -> String {
+    let Place { method, offset, location, .. } = &*methods.place(chip, pc);
+    let original = method.original.as_ref();
+    let decoded = original.and_then(|(class, code)| Instruction::decode(class, code, *offset as usize).ok());
+    // The linker turns the firmware's calls of `Magic` into other bytecodes altogether.
+    let mnemonic = decoded.as_ref().filter(|_| method.origin != Origin::Firmware).map(Instruction::mnemonic);
+    let mnemonic = mnemonic.unwrap_or_else(|| routine_name(opcode.into()));
+    let operands = decoded.map(|instruction| instruction.operands).unwrap_or_default();
+    columns(&method.title, offset, location, &format!("{mnemonic} {operands}"))
 }
 
 impl Trace {
@@ -96,22 +110,13 @@ impl Trace {
         })
     }
 
-    fn describe(&mut self, chip: Chip, methods: &mut Methods, Bytecode { pc, code: opcode }: Bytecode) -> Rc<str> {
-        let description = self.descriptions.entry((pc, opcode)).or_insert_with(|| {
-            let Place { method, offset, location, .. } = &*methods.place(chip, pc);
-            let original = method.original.as_ref();
-            let decoded = original.and_then(|(class, code)| Instruction::decode(class, code, *offset as usize).ok());
-            // The linker turns the firmware's calls of `Magic` into other bytecodes altogether.
-            let mnemonic = decoded.as_ref().filter(|_| method.origin != Origin::Firmware).map(Instruction::mnemonic);
-            let mnemonic = mnemonic.unwrap_or_else(|| routine_name(opcode.into()));
-            let operands = decoded.map(|instruction| instruction.operands).unwrap_or_default();
-            columns(&method.title, offset, location, &format!("{mnemonic} {operands}")).into()
-        });
-        description.clone()
+    fn describe(&mut self, chip: Chip, methods: &mut Methods, bytecode: Bytecode) -> Rc<str> {
+        let description = self.descriptions.entry((bytecode.pc, bytecode.code));
+        description.or_insert_with(|| bytecode_columns(chip, methods, bytecode).into()).clone()
     }
 
     /// Writes a line that costs all that is unwritten.
-    fn write(&mut self, description: &str, stack: &[Slot], remark: &str) -> Result<()> {
+    fn write(&mut self, description: &str, stack: Option<&[Slot]>, remark: &str) -> Result<()> {
         let Unwritten { start, cycles, thread, .. } = self.unwritten;
         let cost: u64 = cycles.iter().sum();
         let mut line = format!("{start:>10} {cost:>5} {thread:>6} {description} ");
@@ -125,17 +130,47 @@ impl Trace {
         self.file.write_all(line.as_bytes()).with_context(|| unwritable(&self.path))
     }
 
+    /// Writes a line that costs nothing, for a bytecode that is part of a later one's group.
+    fn write_free(&mut self, description: &str, stack: Option<&[Slot]>, remark: &str) -> Result<()> {
+        let cycles = std::mem::take(&mut self.unwritten.cycles);
+        self.write(description, stack, remark)?;
+        self.unwritten.cycles = cycles;
+        Ok(())
+    }
+
+    /// The last bytecode of a fused instruction has its cost. Only the stack after that one is known.
+    fn record_fused(&mut self, chip: Chip, methods: &mut Methods, pc: u32) -> Result<()> {
+        let text = fused_text(chip, pc, None);
+        if !has_notes(pc) {
+            return self.write(&columns(&methods.at(chip, pc).title, &"-", "", &text), None, " fused");
+        }
+        let path = Record::at(chip, pc).path();
+        let shows_firmware = self.shows_firmware;
+        let is_shown = |step: &&Step| shows_firmware || (step.bytecode.pc & FIRMWARE_BIT) == 0;
+        let mut shown = path.iter().filter(is_shown).peekable();
+        while let Some(step) = shown.next() {
+            let description = self.describe(chip, methods, step.bytecode);
+            if shown.peek().is_some() {
+                self.write_free(&description, None, " fused")?;
+            } else {
+                let stack = operands(chip, methods).filter(|_| path.last().is_some_and(|last| is_shown(&last)));
+                self.write(&description, stack.as_deref(), &format!(" fused: {text}"))?;
+            }
+        }
+        Ok(())
+    }
+
     /// `stack` is the operand stack before the group.
     pub fn record(
         &mut self,
         chip: Chip,
         methods: &mut Methods,
         recorded: &RecordedGroup,
-        stack: &[Slot],
+        stack: Option<&[Slot]>,
     ) -> Result<()> {
         let group = &recorded.retirement;
         let place = methods.place(chip, group.pc);
-        let is_hidden = place.method.origin == Origin::Firmware && !self.shows_firmware;
+        let is_hidden = (group.pc & FIRMWARE_BIT) != 0 && !self.shows_firmware;
         if let Some(entered) = self.unwritten.firmware.take_if(|_| !is_hidden) {
             self.write(&columns(&entered.method.title, &"-", "", "(firmware)"), stack, "")?;
         }
@@ -145,24 +180,25 @@ impl Trace {
             self.unwritten.firmware = is_hidden.then(|| place.clone());
         }
         self.unwritten.place = Some(place);
+        if group.form.is_some() && group.fault == Fault::None && !is_hidden {
+            return self.record_fused(chip, methods, group.pc);
+        }
         let Some(last) = group.completed().last().filter(|_| !is_hidden) else { return Ok(()) };
-        let mut stack = Cow::from(stack);
+        let mut stack = Cow::from(stack.unwrap_or_default());
         for push in group.completed().take_while(|&bytecode| bytecode != last) {
             stack.to_mut().extend(pushed(chip, recorded.before.frame, push));
             let description = self.describe(chip, methods, push);
-            let cycles = std::mem::take(&mut self.unwritten.cycles);
-            self.write(&description, &stack, " folded")?;
-            self.unwritten.cycles = cycles;
+            self.write_free(&description, Some(&stack), " folded")?;
         }
         let description = self.describe(chip, methods, last);
         let remark = if group.fault == Fault::None { String::new() } else { format!(" {}", snake_case(group.fault)) };
-        self.write(&description, &operands(chip, methods), &remark)
+        self.write(&description, operands(chip, methods).as_deref(), &remark)
     }
 
     pub fn finish(&mut self) -> Result<()> {
         let what = if self.unwritten.firmware.is_some() { "(firmware)" } else { "(unfinished)" };
         if let Some(place) = self.unwritten.firmware.take().or(self.unwritten.place.take()) {
-            self.write(&columns(&place.method.title, &"-", "", what), &[], "")?;
+            self.write(&columns(&place.method.title, &"-", "", what), Some(&[]), "")?;
         }
         self.file.flush().with_context(|| unwritable(&self.path))
     }

@@ -76,7 +76,7 @@ pub fn near_matches(wanted: &str, methods: &BTreeSet<String>) -> String {
 
 /// The methods that have code, in the program's own classes as far as they are known before it runs. It is an
 /// error if the wanted method's class is known and lacks it, so that a slip shows before a long run.
-pub fn known_methods(wanted: &str, machine: &Machine, program: &Program) -> Result<BTreeSet<String>> {
+pub fn known_methods(option: &str, wanted: &str, machine: &Machine, program: &Program) -> Result<BTreeSet<String>> {
     let mut store = ClassStore::open(&machine.jdk, &machine.library, program)?;
     let class = wanted.rsplit_once('.').map(|(class, _)| class.replace('.', "/"));
     let (mut methods, mut is_known, mut is_native) = (BTreeSet::new(), class.is_none(), false);
@@ -95,7 +95,7 @@ pub fn known_methods(wanted: &str, machine: &Machine, program: &Program) -> Resu
     }
     if is_known && !methods.iter().any(|method| names(wanted, method)) {
         let fault = if is_native { "is abstract or native, so it has no bytecodes" } else { "is no known method" };
-        bail!(UsageError(format!("--from: {wanted} {fault}. {}", near_matches(wanted, &methods))));
+        bail!(UsageError(format!("{option}: {wanted} {fault}. {}", near_matches(wanted, &methods))));
     }
     Ok(methods)
 }

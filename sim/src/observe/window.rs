@@ -4,10 +4,12 @@ use super::trigger::{Trigger, known_methods, names, near_matches};
 use super::{ObservedRun, look};
 use crate::engine::Machine;
 use crate::host::Program;
-use crate::inspect::{Fields, MethodRecord, Origin};
+use crate::inspect::{Chip, Fields, MethodRecord, Origin, Record, UnitState, has_notes};
 use anyhow::Result;
+use cezve_cpu::isa::frames::first_argument;
+use cezve_cpu::isa::layout::FUSED_BIT;
 use cezve_cpu::microcode::probe::FrameChange;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 /// The call that a window covers. A stack may move, so its frame counts from the bottom.
@@ -28,6 +30,12 @@ pub struct Window {
     call: Option<Call>,
     /// The entries of the wanted method's overloads.
     entries: Vec<u32>,
+    /// By the address of a fused instruction, the frames in which it enters inlined copies of that method.
+    inlined_calls: HashMap<u32, Vec<u32>>,
+    /// The newest unit of fused code that has been searched for those.
+    searched: u32,
+    /// The bytecodes that had run at the last stop before such an instruction, which may have several tries.
+    counted_at: Option<u64>,
     /// The names that the user may have meant.
     methods: BTreeSet<String>,
     was_collecting: bool,
@@ -37,11 +45,25 @@ impl Window {
     pub fn new(trigger: Trigger, length: Option<u64>, machine: &Machine, program: &Program) -> Result<Window> {
         let (start, methods) = match &trigger {
             Trigger::Cycle(cycle) => (Some(*cycle), BTreeSet::new()),
-            Trigger::Call { method, .. } => (None, known_methods(method, machine, program)?),
+            Trigger::Call { method, .. } => (None, known_methods("--from", method, machine, program)?),
             Trigger::Main | Trigger::Collection { .. } => (None, BTreeSet::new()),
         };
         let (end, count, call, entries, was_collecting) = Default::default();
-        Ok(Window { trigger, length, start, end, count, call, entries, methods, was_collecting })
+        let (inlined_calls, searched, counted_at) = Default::default();
+        Ok(Window {
+            trigger,
+            length,
+            start,
+            end,
+            count,
+            call,
+            entries,
+            inlined_calls,
+            searched,
+            counted_at,
+            methods,
+            was_collecting,
+        })
     }
 
     pub fn opens_at_call(&self) -> bool {
@@ -61,42 +83,101 @@ impl Window {
         }
     }
 
-    /// Whether the method that has just been entered is wanted. If not, its calls stop the run no more.
-    fn is_wanted(&mut self, run: &mut ObservedRun, fields: &Fields) -> bool {
-        let chip = look(run, fields);
-        let entry = chip.state.pc;
+    /// Whether the method with an entry is wanted.
+    fn wants(&mut self, chip: Chip, entry: u32) -> bool {
         if self.entries.contains(&entry) {
             return true;
         }
         // A synchronized method is entered twice: first its wrapper, which has no index.
-        if let Some(record) = MethodRecord::entered_at(chip, entry).filter(|record| record.index(chip).is_some()) {
-            let name = record.title(chip);
-            let is_wanted = match &self.trigger {
-                Trigger::Call { method, .. } => names(method, &name),
-                _ => name.ends_with(".main") && record.origin(chip) == Origin::Application,
-            };
-            if is_wanted {
-                self.entries.push(entry);
-                return true;
-            }
-            self.methods.insert(name);
-        }
-        run.engine.probe().ignore_calls_to(entry);
-        false
+        let Some(record) = MethodRecord::entered_at(chip, entry).filter(|record| record.index(chip).is_some()) else {
+            return false;
+        };
+        let name = record.title(chip);
+        let is_wanted = match &self.trigger {
+            Trigger::Call { method, .. } => names(method, &name),
+            _ => name.ends_with(".main") && record.origin(chip) == Origin::Application,
+        };
+        self.entries.extend(is_wanted.then_some(entry));
+        self.methods.insert(name);
+        is_wanted
     }
 
-    fn count_call(&mut self, run: &mut ObservedRun, fields: &Fields) {
+    /// Counts the call that has just been made. If its method is not wanted, its calls stop the run no more.
+    fn follow_call(&mut self, run: &mut ObservedRun, fields: &Fields) {
+        let chip = look(run, fields);
+        let (target, frame) = (chip.state.pc, chip.frame_pointer());
+        let entry = match target {
+            _ if has_notes(target) => Record::at(chip, target).start().bytecode.pc,
+            _ if (target & FUSED_BIT) != 0 => chip.entry_of_fused_firmware(target).unwrap_or(target),
+            _ => target,
+        };
+        if self.wants(chip, entry) {
+            self.count_call(run, fields, frame);
+        } else {
+            run.engine.probe().ignore_calls_to(target);
+        }
+    }
+
+    /// Has the run stop wherever the optimiser's new code enters the wanted method without a call.
+    pub fn watch_inlined_calls(&mut self, run: &mut ObservedRun, fields: &Fields) {
+        if self.start.is_some() || !matches!(self.trigger, Trigger::Call { .. }) {
+            return;
+        }
+        let (chip, searched) = (look(run, fields), self.searched);
+        let units = Vec::from_iter(chip.units().filter(|unit| unit.state == UnitState::Running));
+        self.inlined_calls.retain(|pc, _| units.iter().any(|unit| unit.serial <= searched && unit.code.contains(pc)));
+        for unit in units.iter().filter(|unit| unit.serial > searched) {
+            self.searched = self.searched.max(unit.serial);
+            let own = unit.method.code(chip).start;
+            for pc in unit.instructions() {
+                let steps = Record::at(chip, pc).path().into_iter();
+                let entries = steps.filter(|step| step.bytecode.pc != own && self.wants(chip, step.bytecode.pc));
+                let frames = Vec::from_iter(entries.map(|step| step.frame));
+                self.inlined_calls.extend((!frames.is_empty()).then_some((pc, frames)));
+            }
+        }
+        let probe = run.engine.probe();
+        probe.watched = self.inlined_calls.keys().copied().collect();
+        // New code may lie where some that was ignored has been.
+        probe.stop_at_calls(true);
+    }
+
+    /// Counts the calls that the next instruction stands for.
+    fn follow_inlined_calls(&mut self, run: &mut ObservedRun, fields: &Fields) {
+        let state = run.engine.inside();
+        let (pc, base) = (state.pc, first_argument(state.frame));
+        let Some(frames) = self.inlined_calls.get(&pc).cloned() else { return };
+        let bytecodes = run.engine.counters().bytecodes;
+        if self.counted_at.replace(bytecodes) != Some(bytecodes) {
+            frames.into_iter().for_each(|frame| self.count_call(run, fields, base + frame));
+        }
+    }
+
+    fn count_call(&mut self, run: &mut ObservedRun, fields: &Fields, frame: u32) {
         self.count += 1;
-        if matches!(self.trigger, Trigger::Call { number, .. } if self.count < number) {
+        if self.start.is_some() || matches!(self.trigger, Trigger::Call { number, .. } if self.count < number) {
             return;
         }
         let chip = look(run, fields);
         self.start = Some(chip.state.cycle);
+        self.inlined_calls.clear();
+        let mut watched = Default::default();
         if self.length.is_none() && self.trigger != Trigger::Main {
-            self.call = Some(Call { thread: chip.thread(), height: chip.frame_pointer() - chip.stack_bottom() });
+            self.call = Some(Call { thread: chip.thread(), height: frame - chip.stack_bottom() });
+            // An inlined call may end at any instruction of its unit.
+            let unit = chip.units().find(|unit| frame > chip.frame_pointer() && unit.code.contains(&chip.state.pc));
+            watched = unit.iter().flat_map(|unit| unit.instructions()).collect();
             run.engine.probe().stops_at_switches = true;
         }
+        run.engine.probe().watched = watched;
         run.engine.probe().stop_at_calls(false);
+    }
+
+    /// Whether the call that it covers has returned or thrown.
+    fn has_call_ended(&self, chip: Chip) -> bool {
+        let call =
+            self.call.as_ref().filter(|call| call.thread == chip.thread() && self.start < Some(chip.state.cycle));
+        call.is_some_and(|call| chip.frames().next().is_some_and(|newest| newest.0 < chip.stack_bottom() + call.height))
     }
 
     /// Takes note of why the run has stopped.
@@ -113,11 +194,18 @@ impl Window {
                 self.end = Some(now);
             }
         }
-        match stop {
-            None => return,
-            Some(FrameChange::Call) if self.is_wanted(run, fields) => self.count_call(run, fields),
-            Some(FrameChange::Return) => (self.end, self.call) = (Some(now), None),
-            Some(_) => {}
+        if stop == Some(FrameChange::Call) {
+            self.follow_call(run, fields);
+        }
+        self.follow_inlined_calls(run, fields);
+        let pc = run.engine.inside().pc;
+        let is_watched = run.engine.probe().stops_before(pc);
+        if stop.is_none() && !is_watched {
+            return;
+        }
+        if (stop == Some(FrameChange::Return) || is_watched) && self.has_call_ended(look(run, fields)) {
+            (self.end, self.call) = (Some(now), None);
+            run.engine.probe().watched.clear();
         }
         let chip = look(run, fields);
         let running = self.call.as_ref().filter(|call| call.thread == chip.thread());

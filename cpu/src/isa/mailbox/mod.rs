@@ -40,8 +40,8 @@ crate::constants! { MAILBOX:
     /// the name of its module, and the class file.
     FIND_CLASS = 4;
     /// Request: nothing. Reply: the sizes of the stack, the heap and the nursery (0 for the default), 1 to enable
-    /// assertions, the allocations between forced collections (0 for none), the main class as a text, a count and that
-    /// many texts for the arguments, then the same for properties, keys and values in turn.
+    /// assertions, the allocations between forced collections (0 for none), an `OPTIMISE_` value, the main class as a
+    /// text, a count and that many texts for the arguments, then the same for properties, keys and values in turn.
     LAUNCH = 5;
     /// Request: the start and end of the memory that is free. The rest becomes the zygote, and the run ends.
     SNAPSHOT = 6;
@@ -65,6 +65,11 @@ crate::constants! { MAILBOX:
     /// Until there is some, since nothing else can happen. That takes no simulated time.
     WAIT_FOR_EVER = 2;
 
+    OPTIMISE_NOTHING = 0;
+    OPTIMISE_HOT_CODE = 1;
+    /// All that runs is optimised at once, and leaves its fused code at random points.
+    OPTIMISE_UNDER_STRESS = 2;
+
     FROM_NOWHERE = 0;
     FROM_JDK = 1;
     FROM_CLASS_PATH = 2;
@@ -72,5 +77,5 @@ crate::constants! { MAILBOX:
 
 crate::listed_enum! {
     /// What the chip's cycles are spent on. The firmware never announces `Trap`: that is its time in `Program`.
-    Phase { Program, Trap, Load, Verify, Gc, Idle }
+    Phase { Program, Trap, Load, Verify, Gc, Idle, Optimise }
 }

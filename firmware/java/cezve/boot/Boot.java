@@ -31,6 +31,9 @@ import cezve.memory.Spaces;
 import cezve.metadata.Klass;
 import cezve.metadata.Method;
 import cezve.metadata.SharedNames;
+import cezve.optimiser.FirmwareFuser;
+import cezve.optimiser.Optimiser;
+import cezve.runtime.Backtraces;
 import cezve.runtime.CallSite;
 import cezve.threads.Scheduler;
 import cezve.threads.Stack;
@@ -83,6 +86,7 @@ final class Boot {
         Clock.setUp(record.clockMegahertz);
         Hubs.setUp();
         CallSite.setUp();
+        Backtraces.setUp();
         CodeWriter.setUp();
         ClassWriter.setUp();
         Scheduler.setUp(record.memoryEnd);
@@ -105,11 +109,28 @@ final class Boot {
         CallStack.running.isEnding = false;
         ClassFiles.keepCommonest();
         CallSite.forgetAll();
+        if (record.hasOptimiser) {
+            fuseFirmware(record);
+        }
         Collector.collectAll();
         isZygote = true;
         Mailbox.send(Protocol.SNAPSHOT);
         Mailbox.send(Spaces.zeroedEnd());
         Mailbox.send(Metaspace.bottom());
+    }
+
+    private static void fuseFirmware(BootRecord record) {
+        Optimiser.setUp(record.hasFpu, record.memoryEnd);
+        for (LinkedClass linked : record.classes) {
+            for (int index : linked.observed) {
+                Optimiser.observe(linked.type.method(index));
+            }
+        }
+        FirmwareFuser.begin();
+        for (LinkedClass linked : record.classes) {
+            FirmwareFuser.fuse(linked.type);
+        }
+        FirmwareFuser.end();
     }
 
     private static void startLibrary() {

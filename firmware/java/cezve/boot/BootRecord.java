@@ -14,6 +14,8 @@ final class BootRecord extends Metadata {
     int memoryEnd;
     int stackCacheSlots;
     int clockMegahertz;
+    boolean hasFpu;
+    boolean hasOptimiser;
 
     private BootRecord() {}
 }

@@ -16,6 +16,7 @@ import cezve.metadata.Access;
 import cezve.metadata.Klass;
 import cezve.metadata.Method;
 import cezve.natives.ClassNatives;
+import cezve.optimiser.Optimiser;
 import cezve.verifier.Verifier;
 
 /** Runs the program's {@code main} as the {@code java} command does. */
@@ -30,6 +31,7 @@ final class Launcher {
         int nurseryBytes = Mailbox.receive();
         ClassNatives.assertionsEnabled = Mailbox.receive() != 0;
         Heap.open(heapBytes, nurseryBytes, Mailbox.receive());
+        Optimiser.start(Mailbox.receive());
         Utf8 name = Loader.receiveName();
         byte[][] arguments = receiveTexts();
         byte[][] properties = receiveTexts();

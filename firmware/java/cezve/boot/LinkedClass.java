@@ -1,10 +1,10 @@
 package cezve.boot;
 
-import cezve.linking.Handlers;
 import cezve.loading.ClassParser;
 import cezve.machine.Bytes;
 import cezve.machine.Metadata;
 import cezve.machine.Op;
+import cezve.metadata.Handlers;
 import cezve.metadata.Klass;
 import cezve.metadata.Method;
 import cezve.runtime.Quickener;
@@ -19,6 +19,8 @@ final class LinkedClass extends Metadata {
     int[] entries;
     /** The sites that refer to the JDK. */
     int[] unresolved;
+    /** The indices of the methods that are {@code @Observed}. */
+    int[] observed;
     Klass type;
 
     private LinkedClass() {}

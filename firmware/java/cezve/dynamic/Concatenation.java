@@ -1,7 +1,6 @@
 package cezve.dynamic;
 
 import cezve.linking.CodeWriter;
-import cezve.linking.Handlers;
 import cezve.linking.Initialiser;
 import cezve.linking.Linker;
 import cezve.loading.Loader;
@@ -14,6 +13,7 @@ import cezve.memory.Metaspace;
 import cezve.memory.Pool;
 import cezve.metadata.ConstantPool;
 import cezve.metadata.Descriptors;
+import cezve.metadata.Handlers;
 import cezve.metadata.Klass;
 
 /** Generates a string concatenation as calls of {@code StringBuilder}. */

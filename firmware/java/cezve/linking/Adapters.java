@@ -14,6 +14,7 @@ import cezve.memory.Hubs;
 import cezve.memory.Pool;
 import cezve.metadata.Access;
 import cezve.metadata.Descriptors;
+import cezve.metadata.Handlers;
 import cezve.metadata.Klass;
 import cezve.metadata.Method;
 
@@ -134,7 +135,7 @@ public final class Adapters {
         int phase = Phases.enter(Phase.LOAD);
         CriticalSection.enter();
         try {
-            site = Pool.addReference(HandleSite.link(Mirrors.of(caller), name.text(), descriptor.text()));
+            site = Pool.addConstant(HandleSite.link(Mirrors.of(caller), name.text(), descriptor.text()));
         } finally {
             CriticalSection.leave();
             Phases.enter(phase);

@@ -5,6 +5,7 @@ import cezve.machine.Layout;
 import cezve.machine.Op;
 import cezve.machine.Utf8;
 import cezve.metadata.Descriptors;
+import cezve.metadata.Handlers;
 import cezve.metadata.Klass;
 import cezve.metadata.Method;
 
@@ -103,7 +104,7 @@ public final class CodeWriter {
     /** Installs the code as a static method, and returns its entry. It runs as firmware, which stack traces skip. */
     public static int install(Klass owner, Utf8 name, Utf8 descriptor, int arguments, int handlers) {
         Method method = new Method(owner, name, descriptor);
-        int entry = Layout.FIRMWARE_BIT | Linker.install(Linker.roomFor(code.length()), owner.constants.resolved,
+        int entry = Linker.install(Layout.FIRMWARE_BIT | Linker.roomFor(code.length()), owner.constants.resolved,
                 code.start(), code.length(), Linker.shape(arguments, arguments, Linker.UNCHECKED));
         method.place(entry, code.length(), handlers);
         return entry;

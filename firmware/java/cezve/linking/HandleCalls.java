@@ -12,6 +12,7 @@ import cezve.memory.Hubs;
 import cezve.memory.Pool;
 import cezve.metadata.Descriptors;
 import cezve.metadata.Frames;
+import cezve.metadata.Handlers;
 import cezve.metadata.Klass;
 import cezve.metadata.Method;
 
@@ -30,7 +31,7 @@ public final class HandleCalls {
     /** The entry for a site that the JDK has linked. */
     public static int forLink(Klass caller, Utf8 name, Utf8 descriptor, int slots, Link link) {
         int cell = Linker.cellOf(methodOf(link.callee));
-        int appendix = link.appendix == null ? 0 : Pool.addReference(link.appendix);
+        int appendix = link.appendix == null ? 0 : Pool.addConstant(link.appendix);
         CodeWriter.begin();
         CodeWriter.loadSlots(slots);
         if (appendix != 0) {

@@ -7,6 +7,7 @@ import cezve.machine.Implements;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Op;
+import cezve.memory.Hubs;
 import cezve.memory.Pool;
 import cezve.metadata.Access;
 import cezve.metadata.Instructions;
@@ -21,12 +22,18 @@ public final class HotCalls {
     private static final int INDEX_MASK = Layout.HOT_POOL_WORDS - 1;
     /** The argument slots that a virtual call's operand has room for beside its index. */
     public static final int MOST_SLOTS = 0xffff >> Layout.VTABLE_INDEX_BITS;
+    /** A counter with which a site traps again after five calls, so that its receiver is seen. */
+    private static final int ALMOST_HOT = 128 - 5 * 128 / Layout.HOT_CALLS;
 
     private HotCalls() {}
 
+    private static int counterOf(int pc) {
+        return Layout.CALL_COUNTERS + (pc & (Layout.CALL_COUNTER_COUNT - 1));
+    }
+
     /** Whether a site's counter has passed the threshold. If so it starts again, as other sites share it. */
     public static boolean takeCount(int pc) {
-        int counter = Layout.CALL_COUNTERS + (pc & (Layout.CALL_COUNTER_COUNT - 1));
+        int counter = counterOf(pc);
         if (Magic.loadByte(counter) >= 0) {
             return false;
         }
@@ -34,12 +41,21 @@ public final class HotCalls {
         return true;
     }
 
+    /** The entry that a hub has for a virtual call's operand, or 0. */
+    public static int vtableEntry(int hub, int operand) {
+        return Magic.loadInt(hub + Layout.HUB_VTABLE + 4 * (operand & INDEX_MASK));
+    }
+
+    public static boolean goesByVtable(int opcode) {
+        return opcode == Op.INVOKEVIRTUAL_QUICK || opcode == Op.INVOKEVIRTUAL_VOID || opcode == Op.INVOKEVIRTUAL_PAIR;
+    }
+
     public static void optimiseVirtual(int pc, Klass receiver) {
         int operand = Bytes.u2(pc + 1);
         Method method = Vtables.methodAt(receiver, operand & INDEX_MASK);
         // Only a method that has run is known to link, and so no class is loaded from here on.
         if (method.entry == 0 || mayBeOverridden(method)) {
-            cache(pc, Op.INVOKEVIRTUAL_CACHED, operand >> Layout.VTABLE_INDEX_BITS, Selector.of(Types.object, method));
+            cache(pc, Op.INVOKEVIRTUAL_CACHED, cachedOperand(receiver, true, operand, 0), receiver);
             return;
         }
         Calls calls = Calls.of(method);
@@ -55,13 +71,42 @@ public final class HotCalls {
         }
     }
 
-    public static void optimiseInterface(int pc) {
-        cache(pc, Op.INVOKEINTERFACE_CACHED, Bytes.u1(pc + 3), Magic.loadReference(Pool.address(Bytes.u2(pc + 1))));
+    public static void optimiseInterface(int pc, Klass receiver) {
+        int operand = cachedOperand(receiver, false, Bytes.u2(pc + 1), Bytes.u1(pc + 3));
+        cache(pc, Op.INVOKEINTERFACE_CACHED, operand, receiver);
     }
 
-    private static void cache(int pc, int opcode, int slots, Selector selector) {
-        if (slots <= MOST_SLOTS && selector.hotKey() != 0) {
-            Instructions.rewrite(pc, opcode, (slots << Layout.VTABLE_INDEX_BITS) | selector.hotKey());
+    /**
+     * For a site whose copy in fused code has become hot. It returns that copy's operand for the call cache, or 0 if
+     * the copy is to go on counting.
+     */
+    public static int optimiseCopy(int pc, Klass receiver, boolean isVirtual, int operand, int slots) {
+        if (goesByVtable(Bytes.u1(pc))) {
+            optimiseVirtual(pc, receiver);
+        } else if (Bytes.u1(pc) == Op.INVOKEINTERFACE_QUICK) {
+            optimiseInterface(pc, receiver);
+        }
+        boolean isCounting = goesByVtable(Bytes.u1(pc)) || Bytes.u1(pc) == Op.INVOKEINTERFACE_QUICK;
+        return isCounting ? 0 : cachedOperand(receiver, isVirtual, operand, slots);
+    }
+
+    /** What takes the place of a quick call's operand, or 0 if there is no room. Only an interface call has slots. */
+    private static int cachedOperand(Klass receiver, boolean isVirtual, int operand, int slots) {
+        Selector selector = isVirtual ? Selector.of(Types.object, Vtables.methodAt(receiver, operand & INDEX_MASK))
+                : Magic.loadReference(Pool.address(operand));
+        slots = isVirtual ? operand >> Layout.VTABLE_INDEX_BITS : slots;
+        int key = slots <= MOST_SLOTS ? selector.hotKey() : 0;
+        return key == 0 ? 0 : (slots << Layout.VTABLE_INDEX_BITS) | key;
+    }
+
+    private static void cache(int pc, int opcode, int operand, Klass receiver) {
+        if (operand == 0) {
+            return;
+        }
+        if (Receivers.note(pc, Hubs.of(receiver))) {
+            Instructions.rewrite(pc, opcode, operand);
+        } else {
+            Magic.storeByte(counterOf(pc), ALMOST_HOT);
         }
     }
 

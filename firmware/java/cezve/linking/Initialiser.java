@@ -47,6 +47,7 @@ public final class Initialiser {
                 Magic.call(Linker.entryOf(initialiser));
             }
             linkage.state = Linkage.INITIALISED;
+            Statics.noteConstants(type);
         } catch (Throwable thrown) {
             throw failure(type, thrown);
         } finally {

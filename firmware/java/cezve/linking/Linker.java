@@ -14,6 +14,8 @@ import cezve.memory.Pool;
 import cezve.metadata.Access;
 import cezve.metadata.Descriptors;
 import cezve.metadata.FileIndex;
+import cezve.metadata.Handlers;
+import cezve.metadata.Instructions;
 import cezve.metadata.Method;
 import cezve.verifier.Verifier;
 
@@ -80,8 +82,8 @@ public final class Linker {
         CallStack.allowFor(reach << Layout.REACH_UNIT_SHIFT);
         int constants = method.owner.constants.resolved | narrowing(method);
         int handlers = Handlers.keep(method, attribute + 8 + length);
-        int entry = install(roomFor(length), constants, file.address(attribute + 8), length, shape);
-        entry |= method.owner.isGenerated ? Layout.FIRMWARE_BIT : 0;
+        int header = roomFor(length) | (method.owner.isGenerated ? Layout.FIRMWARE_BIT : 0);
+        int entry = install(header, constants, file.address(attribute + 8), length, shape);
         method.place(entry, length, handlers);
         return entry;
     }
@@ -98,19 +100,18 @@ public final class Linker {
 
     /** Memory for so many bytes of code and their header. */
     static int roomFor(int length) {
-        return Metaspace.takeCode(Layout.CODE_CONSTANTS + length);
+        return Metaspace.takeCode(Layout.CODE_TARGET + length);
     }
 
-    /** Copies code into its room, behind its header, and returns its entry. It allocates nothing. */
+    /** Copies code into its room, behind its header, and returns its entry. Both have the same {@code FIRMWARE_BIT}. */
     static int install(int header, int constants, int source, int length, int shape) {
-        int entry = header + Layout.CODE_CONSTANTS;
+        int entry = header + Layout.CODE_TARGET;
+        Magic.storeInt(entry - Layout.CODE_TARGET, entry);
         Magic.storeInt(entry - Layout.CODE_CONSTANTS, constants);
         Magic.storeInt(entry - Layout.CODE_SHAPE, shape);
         Bytes.copy(source, entry, length);
         // Fetch reads a word past the last bytecode.
-        for (int line = header & -Layout.LINE_BYTES; line < entry + length + 4; line += Layout.LINE_BYTES) {
-            Magic.patch(line, Magic.loadByte(line));
-        }
+        Instructions.publish(header, entry + length + 4);
         return entry;
     }
 }

@@ -1,6 +1,7 @@
 package cezve.linking;
 
 import cezve.machine.Bytes;
+import cezve.machine.Hook;
 import cezve.machine.Metadata;
 import cezve.metadata.Instructions;
 
@@ -32,10 +33,15 @@ final class SavedSite extends Metadata {
         while (list != null) {
             SavedSite site = list;
             Instructions.rewrite(site.pc, site.opcode, site.operand);
+            withdraw(site.pc);
             list = site.next;
             site.next = unused;
             unused = site;
         }
         return null;
     }
+
+    /** Lets the optimiser discard the code that relies on what a site was. */
+    @Hook
+    private static native void withdraw(int pc);
 }

@@ -9,7 +9,7 @@ import cezve.metadata.Method;
 /** What an interface call or a cached one names: a method, and the type that its receiver must have. */
 public final class Selector extends Metadata {
     final Klass named;
-    final Method method;
+    public final Method method;
     /** Its pool index. */
     public final int key;
     private int hotKey;

@@ -6,6 +6,7 @@ import cezve.machine.Op;
 import cezve.memory.Pool;
 import cezve.metadata.Access;
 import cezve.metadata.Descriptors;
+import cezve.metadata.Handlers;
 import cezve.metadata.Method;
 
 /** Generated methods that stand between a caller and a method, for what the hardware's calls don't do. */

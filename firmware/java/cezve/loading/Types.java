@@ -18,6 +18,7 @@ public final class Types {
     public static Klass string;
     public static Klass classType;
     public static Klass thread;
+    public static Klass throwable;
     private static Klass[] primitives;
     private static Klass[] arrayInterfaces;
 
@@ -28,6 +29,7 @@ public final class Types {
         string = Loader.load(Magic.utf8("java/lang/String"));
         classType = Loader.load(Magic.utf8("java/lang/Class"));
         thread = Loader.load(Magic.utf8("java/lang/Thread"));
+        throwable = Loader.load(Magic.utf8("java/lang/Throwable"));
         arrayInterfaces = Metaspace.array(2);
         arrayInterfaces[0] = Loader.load(Magic.utf8("java/lang/Cloneable"));
         arrayInterfaces[1] = Loader.load(Magic.utf8("java/io/Serializable"));

@@ -66,6 +66,10 @@ public final class Magic {
     @Opcode(Op.PATCH)
     public static native void patch(int address, int value);
 
+    /** Empties {@code Layout.FORGOTTEN_ENTRIES} entries of the call cache and of the branch table. */
+    @Opcode(Op.FORGET)
+    public static native void forget(int firstEntry);
+
     @Opcode(Op.CLEAR_LINE)
     public static native void clearLine(int address);
 

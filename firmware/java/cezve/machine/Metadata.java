@@ -12,4 +12,8 @@ public abstract class Metadata {
     /** Zeroed memory that is never freed. The linker sends each {@code new} of metadata here. */
     @Hook
     public static native int allocate(int bytes);
+
+    /** An array of ints or of metadata. */
+    @Hook
+    public static native <T> T array(int length);
 }

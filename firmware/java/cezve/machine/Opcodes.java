@@ -25,10 +25,15 @@ public final class Opcodes {
         return Magic.utf8(Op.PUSHES).at(opcode) - '0';
     }
 
+    /** Its constant or index, if that is implied. Otherwise it is one of {@link Op}'s {@code OPERAND_} values. */
+    public static int operandForm(int opcode) {
+        return Magic.utf8(Op.OPERANDS).at(opcode) - '0';
+    }
+
     /** The constant of the bytecode at an address, or the index of its local or resolved constant. */
     public static int operandAt(int pc) {
         int opcode = Bytes.u1(pc);
-        int form = Magic.utf8(Op.OPERANDS).at(opcode) - '0';
+        int form = operandForm(opcode);
         return switch (form) {
             case Op.OPERAND_BYTE -> kind(opcode) == OpKind.CONSTANT ? Magic.loadByte(pc + 1) : Bytes.u1(pc + 1);
             case Op.OPERAND_SHORT -> kind(opcode) == OpKind.CONSTANT ? (short) Bytes.u2(pc + 1) : Bytes.u2(pc + 1);

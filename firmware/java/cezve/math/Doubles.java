@@ -183,15 +183,13 @@ public final class Doubles {
         long rest = significand(a) << deficit(a);
         long modulus = significand(b) << deficit(b);
         int exponent = exponent(b) - deficit(b);
-        for (int steps = exponent(a) - deficit(a) - exponent; ; steps--) {
-            if (rest >= modulus) {
-                rest -= modulus;
-            }
-            if (steps == 0) {
-                return (dividend & SIGN) | (rest == 0 ? 0 : round(rest, exponent));
-            }
-            rest += rest;
-        }
+        int steps = exponent(a) - deficit(a) - exponent;
+        // A long has room for so many bits above a significand.
+        int most = Long.SIZE - 2 - FRACTION_BITS;
+        do {
+            rest = (rest << (steps < most ? steps : most)) % modulus;
+        } while ((steps -= most) > 0);
+        return (dividend & SIGN) | (rest == 0 ? 0 : round(rest, exponent));
     }
 
     static int compare(long a, long b, int ifUnordered) {

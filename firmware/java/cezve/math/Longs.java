@@ -23,7 +23,7 @@ public final class Longs {
     /** The magnitude of the least long is itself, read as unsigned. */
     private static long divideMagnitudes(long dividend, long divisor, boolean wantsRemainder) {
         if (divisor == 0) {
-            divideByZero(0);
+            throw new ArithmeticException("/ by zero");
         }
         long rest = dividend < 0 ? -dividend : dividend;
         long part = divisor < 0 ? -divisor : divisor;
@@ -59,10 +59,5 @@ public final class Longs {
             }
         }
         return word == 0 ? 64 : count;
-    }
-
-    @Handles(Trap.DIVIDE_BY_ZERO)
-    static void divideByZero(int pc) {
-        throw new ArithmeticException("/ by zero");
     }
 }

@@ -137,10 +137,10 @@ public final class Collector {
 
     /**
      * Clears the tags above the stack pointer, which a new frame's unwritten locals would inherit. Pushing zeroes is
-     * by far the fastest way, as long as nothing spills.
+     * by far the fastest way, as long as nothing spills. A call of fused code would: its frame takes much room.
      */
     private static void scrubStackCache(long a, long b, long c, long d, long e, long f, long g, long h) {
-        if (Frames.pointer(Magic.frame()) + 3 * Layout.STACK_MARGIN < Magic.lowestCached() + stackCacheSlots) {
+        if ((Magic.frame() & Frames.POINTER_MASK) + 3 * Layout.STACK_MARGIN < Magic.lowestCached() + stackCacheSlots) {
             scrubStackCache(0, 0, 0, 0, 0, 0, 0, 0);
         } else {
             scrubRest();
@@ -148,7 +148,7 @@ public final class Collector {
     }
 
     private static void scrubRest() {
-        int slot = Frames.pointer(Magic.frame()) + Layout.LINK_SLOTS + 1;
+        int slot = (Magic.frame() & Frames.POINTER_MASK) + Layout.LINK_SLOTS + 1;
         for (; slot < Magic.lowestCached() + stackCacheSlots; slot++) {
             Magic.storeSlot(slot, 0, 0);
         }

@@ -8,7 +8,9 @@ import cezve.machine.Op;
 import cezve.machine.OpKind;
 import cezve.machine.Opcodes;
 import cezve.metadata.Frames;
+import cezve.metadata.FusedCode;
 import cezve.metadata.Groups;
+import cezve.metadata.Handlers;
 import cezve.metadata.Instructions;
 import cezve.metadata.Method;
 
@@ -42,8 +44,9 @@ final class DeadLocals {
     /** In every thread that has run since this was last done; in the running one, below the collector's frame. */
     static void erase(int stackEnd, int scratch, int scratchBytes) {
         table = scratch;
-        reached = table + TABLE_BYTES;
-        mostCodeBytes = (scratchBytes - TABLE_BYTES) / SCRATCH_PER_BYTE - 4;
+        FusedSlots.place(table + TABLE_BYTES);
+        reached = table + TABLE_BYTES + FusedSlots.BYTES;
+        mostCodeBytes = (scratch + scratchBytes - reached) / SCRATCH_PER_BYTE - 4;
         Bytes.clear(table, reached);
         for (CallStack stack = CallStack.newest; stack != null; stack = stack.older) {
             if (stack == CallStack.running || stack.hasRunSinceMajor) {
@@ -54,12 +57,46 @@ final class DeadLocals {
     }
 
     private static void eraseIn(CallStack stack, int callee) {
-        while (callee != stack.bottom) {
-            int pc = (int) stack.slot(callee + Layout.LINK_RETURN) - 1;
+        // The newest frame is the firmware's, and so is its caller.
+        for (int end = callee; callee != stack.bottom; ) {
+            int returnAddress = (int) stack.slot(callee + Layout.LINK_RETURN);
             int frame = (int) stack.slot(callee + Layout.LINK_FRAME);
             callee = Frames.pointer(frame);
-            if ((pc & Layout.FIRMWARE_BIT) == 0) {
-                eraseIn(stack, frame, siteAt(pc, (int) stack.slot(callee + Layout.LINK_CONSTANTS)));
+            if (FusedCode.hasRecords(returnAddress)) {
+                eraseInFused(stack, Frames.firstArgument(frame), end, returnAddress);
+            } else if ((returnAddress & Layout.FIRMWARE_BIT) == 0) {
+                eraseIn(stack, frame, siteAt(returnAddress - 1, (int) stack.slot(callee + Layout.LINK_CONSTANTS)));
+            }
+            end = Frames.firstArgument(frame);
+        }
+    }
+
+    /** A fused frame has slots that bytecode would not have, and may keep a live value in a dead local. */
+    private static void eraseInFused(CallStack stack, int base, int end, int returnAddress) {
+        int record = FusedCode.recordAt(returnAddress);
+        int top = FusedCode.topOf(record);
+        int pc = FusedCode.waitingAt(returnAddress);
+        FusedSlots.begin(record);
+        for (int scope = FusedCode.scopeOf(record); scope != 0; scope = FusedCode.callerOf(scope)) {
+            int frame = FusedCode.frameWord(scope, 0);
+            int locals = Frames.localCount(FusedCode.codeOf(scope));
+            int site = (pc & Layout.FIRMWARE_BIT) != 0 ? 0 : siteAt(pc, FusedCode.constantsOf(scope));
+            for (int local = 0; local < locals; local++) {
+                int source = FusedSlots.sourceOf(Frames.localSlot(frame, local));
+                if (source >= 0 && (int) (stack.slot(base + source) >> 32) != 0
+                        && (site == 0 || !isDead(Magic.at(Magic.loadInt(site + METHOD)), site, local))) {
+                    FusedSlots.keep(source);
+                }
+            }
+            for (int slot = Frames.localSlot(frame, locals); slot < top; slot++) {
+                FusedSlots.keep(FusedSlots.sourceOf(slot));
+            }
+            top = Frames.firstArgument(frame);
+            pc = FusedCode.callerOf(scope) == 0 ? 0 : FusedCode.returnAddressOf(scope) - 1;
+        }
+        for (int slot = base; slot < end; slot++) {
+            if (!FusedSlots.isKept(slot - base) && (int) (stack.slot(slot) >> 32) != 0) {
+                stack.setSlot(slot, Layout.POISON);
             }
         }
     }
@@ -79,7 +116,7 @@ final class DeadLocals {
 
     private static void eraseIn(CallStack stack, int frame, int site) {
         Method method = Magic.at(Magic.loadInt(site + METHOD));
-        for (int local = Frames.localCount(method); --local >= 0; ) {
+        for (int local = Frames.localCount(method.code); --local >= 0; ) {
             int slot = Frames.localSlot(frame, local);
             if ((int) (stack.slot(slot) >> 32) != 0 && isDead(method, site, local)) {
                 stack.setSlot(slot, Layout.POISON);
@@ -124,9 +161,9 @@ final class DeadLocals {
             if ((namesLocal && kind == OpKind.LOAD_LOCAL) || kind == OpKind.LEAVE_SUBROUTINE) {
                 return true;
             }
-            for (int row = method.handlers + 2, end = row + 8 * Bytes.u2(method.handlers); row < end; row += 8) {
-                if (pc - code >= Bytes.u2(row) && pc - code < Bytes.u2(row + 2)) {
-                    reach(code + Bytes.u2(row + 4));
+            for (int row = 0; row < Handlers.count(method); row++) {
+                if (Handlers.covers(method, row, pc)) {
+                    reach(code + Handlers.target(method, row));
                 }
             }
             if (!namesLocal) {

@@ -12,7 +12,7 @@ import cezve.metadata.Klass;
 /** Allocates objects: by bumping a pointer in the nursery, and a program's first large arrays in the old generation. */
 public final class Heap {
     /** How much is zeroed at a time for {@code new}: enough to hide the trap, and little of the cache. */
-    private static final int ZEROING_BYTES = 2048;
+    private static final int ZEROING_BYTES = 4096;
     /** No instance is larger. An array that is may skip the nursery. */
     private static final int LARGE_BYTES = 64 << 10;
     private static final String HEAP_SPACE = "Java heap space";
@@ -72,17 +72,31 @@ public final class Heap {
     /** Makes sure that so many zeroed bytes follow the top. */
     @Frequent
     public static void makeRoom(int bytes) {
+        if (!findRoom(bytes)) {
+            throw exhausted(HEAP_SPACE);
+        }
+    }
+
+    /** For fused code, which leaves errors and large arrays to bytecode. It returns whether it has made the room. */
+    @Frequent
+    public static boolean tryMakingRoom(int bytes) {
+        return bytes <= LARGE_BYTES && findRoom(bytes);
+    }
+
+    @Frequent
+    private static boolean findRoom(int bytes) {
         if (Collector.stressInterval != 0) {
             Collector.stress();
         }
         int room = Spaces.room();
         if (bytes > room) {
             if (!Collector.reclaim(bytes)) {
-                throw exhausted(HEAP_SPACE);
+                return false;
             }
             room = Spaces.room();
         }
         zeroAhead(bytes, room);
+        return true;
     }
 
     @Frequent
@@ -93,9 +107,7 @@ public final class Heap {
             end = (end + ZEROING_BYTES) & -Layout.LINE_BYTES;
         }
         if (end > Spaces.zeroedEnd()) {
-            if (end > FileCache.bottom) {
-                FileCache.drop();
-            }
+            FileCache.clearBelow(end);
             Bytes.clear(Spaces.zeroedEnd(), end);
             Magic.storeInt(Layout.HEAP_ZEROED, end);
         }
@@ -172,8 +184,12 @@ public final class Heap {
         if ((length >>> Layout.ADDRESS_BITS) != 0) {
             throw exhausted(HEAP_SPACE);
         }
-        return withLength(allocate(Hubs.of(type), (Layout.ARRAY_ELEMENTS + (length << type.elementShift) + 3) & -4),
-                length | lengthFlag(type));
+        return withLength(allocate(Hubs.of(type), arrayBytes(type, length)), length | lengthFlag(type));
+    }
+
+    @NoAllocation
+    public static int arrayBytes(Klass type, int length) {
+        return (Layout.ARRAY_ELEMENTS + (length << type.elementShift) + 3) & -4;
     }
 
     @NoAllocation
@@ -213,6 +229,6 @@ public final class Heap {
         }
         Klass type = Magic.loadReference(hub + Layout.HUB_CLASS);
         int length = Magic.loadInt(object + Layout.ARRAY_LENGTH) & ~Layout.BOOLEAN_ARRAY;
-        return (Layout.ARRAY_ELEMENTS + (length << type.elementShift) + 3) & -4;
+        return arrayBytes(type, length);
     }
 }

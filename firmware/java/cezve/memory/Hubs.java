@@ -68,7 +68,11 @@ public final class Hubs {
     /** What an object's class has recorded for a key, or 0. */
     @NoAllocation
     public static int answerOf(Object object, int key) {
-        int hub = Magic.hubOf(object);
+        return answerIn(Magic.hubOf(object), key);
+    }
+
+    @NoAllocation
+    public static int answerIn(int hub, int key) {
         int entry = Magic.loadInt(hub + Layout.HUB_ANSWERS) + 8 * (key & Magic.loadInt(hub + Layout.HUB_ANSWER_MASK));
         return Magic.loadInt(entry) == key ? Magic.loadInt(entry + 4) : 0;
     }

@@ -54,6 +54,17 @@ public final class Metaspace {
         return bottom;
     }
 
+    /** Whether so many bytes can be taken without a collection, and leave the program room to go on. */
+    public static boolean isSpare(int bytes) {
+        return Heap.spareAbove(Spaces.zeroedEnd()) >= bytes + Reserves.MEMORY_BYTES + 2 * Spaces.METASPACE_RESERVE;
+    }
+
+    /** Memory midway between the heap and the metaspace, for as long as neither grows by much and no file is read. */
+    public static int idleMemory(int bytes) {
+        FileCache.drop();
+        return ((Spaces.zeroedEnd() + bottom - bytes) >> 1) & -Layout.LINE_BYTES;
+    }
+
     @NoAllocation
     static boolean wasReturned(int address) {
         return address >= bottom && address < bottom + returned;
@@ -89,6 +100,7 @@ public final class Metaspace {
     }
 
     /** An array of ints or of metadata. */
+    @Implements("Metadata.array")
     public static <T> T array(int length) {
         int address = allocate(arrayBytes(length));
         Magic.storeInt(address + Layout.ARRAY_LENGTH, length);

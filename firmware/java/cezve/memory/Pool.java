@@ -16,11 +16,14 @@ public final class Pool {
 
     private static int used;
     private static int hotSteps;
+    /** A bit for each word that will never change. */
+    private static int constants;
 
     private Pool() {}
 
     public static void setUp(int usedByLinker) {
         used = usedByLinker;
+        constants = Metaspace.allocate(Layout.POOL_WORDS / Byte.SIZE);
     }
 
     /** The index of the first of some zeroed words. */
@@ -60,6 +63,23 @@ public final class Pool {
         Roots.add(address(index));
         Magic.storeReference(address(index), value);
         return index;
+    }
+
+    /** A word that has one object for ever, which the optimiser may therefore look into. */
+    public static int addConstant(Object value) {
+        int index = addReference(value);
+        setConstant(index, true);
+        return index;
+    }
+
+    public static void setConstant(int index, boolean isConstant) {
+        int bit = 1 << (index & (Byte.SIZE - 1));
+        int others = Magic.loadByte(constants + (index >> 3)) & ~bit;
+        Magic.storeByte(constants + (index >> 3), isConstant ? others | bit : others);
+    }
+
+    public static boolean isConstant(int index) {
+        return ((Magic.loadByte(constants + (index >> 3)) >> (index & (Byte.SIZE - 1))) & 1) != 0;
     }
 
     @NoAllocation

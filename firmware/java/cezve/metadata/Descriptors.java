@@ -80,6 +80,12 @@ public final class Descriptors {
         return typeAt(descriptor, resultPosition(descriptor));
     }
 
+    /** It looks only at the end, so it is quicker than {@link #resultType}. */
+    public static int resultSlots(Utf8 descriptor) {
+        int last = descriptor.length() - 1;
+        return descriptor.at(last - 1) == ')' ? slots(descriptor.at(last)) : 1;
+    }
+
     /** Where each of a method's parameters starts. */
     public static int[] parameterPositions(Utf8 descriptor) {
         int count = 0;

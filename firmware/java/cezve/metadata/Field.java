@@ -18,6 +18,8 @@ public final class Field extends Metadata {
     public final int position;
     /** An instance field's offset, or a static's pool index once it has one. */
     public int place;
+    /** It is static and final, but a method other than its class's initialiser stores to it. */
+    public boolean changes;
 
     public Field(Klass owner, int position) {
         this.owner = owner;

@@ -30,15 +30,15 @@ public final class Frames {
         return slot < pointer(frameWord) ? slot : slot + Layout.LINK_SLOTS;
     }
 
-    /** The slots that a method's locals take, with its arguments. */
-    public static int localCount(Method method) {
-        int shape = Magic.loadInt(method.code - Layout.CODE_SHAPE);
+    /** The slots that the locals of the method at an entry take, with its arguments. */
+    public static int localCount(int entry) {
+        int shape = Magic.loadInt(entry - Layout.CODE_SHAPE);
         return (shape & 0xff) + ((shape >> Layout.SHAPE_LOCALS_SHIFT) & 0xffff);
     }
 
     /** The operand stack starts where one more local would be. */
     public static int firstOperand(int frameWord, Method method) {
-        return localSlot(frameWord, localCount(method));
+        return localSlot(frameWord, localCount(method.code));
     }
 
     public static int value(int slot) {

@@ -71,6 +71,13 @@ public final class Instructions {
         };
     }
 
+    /** Makes the code between two addresses visible to fetch. */
+    public static void publish(int from, int to) {
+        for (int line = from & -Layout.LINE_BYTES; line < to; line += Layout.LINE_BYTES) {
+            Magic.patch(line, Magic.loadByte(line));
+        }
+    }
+
     /** Gives a site another opcode and operand, where fetch sees them. */
     public static void rewrite(int pc, int opcode, int operand) {
         Magic.storeByte(pc + 1, operand >> 8);

@@ -26,6 +26,8 @@ public final class Method extends Metadata {
     public Method nextLinked;
     /** The {@code linking.Calls}: the ways in which sites reach it. It is null until it is needed. */
     public Metadata calls;
+    /** The {@code optimiser.Heat}: how much it has run, and its fused code. It is null until a sample meets it. */
+    public Metadata heat;
 
     Method(Klass owner, int index) {
         this.owner = owner;

@@ -58,12 +58,17 @@ final class ArrayNatives {
     @Frequent
     static void copy(Object from, int fromIndex, Object to, int toIndex, int length) {
         // Most copies are of a few letters, from one string's bytes to another's.
-        if (Magic.hubOf(from) == Magic.loadInt(BYTE_ARRAY_HUB) && Magic.hubOf(from) == Magic.hubOf(to) && from != to
-                && (fromIndex | toIndex | length) >= 0
+        if (Magic.hubOf(from) == Magic.loadInt(BYTE_ARRAY_HUB) && Magic.hubOf(from) == Magic.hubOf(to)
+                && (from != to || toIndex - fromIndex >= length) && (fromIndex | toIndex | length) >= 0
                 && ((byte[]) from).length - fromIndex >= length && ((byte[]) to).length - toIndex >= length) {
             Bytes.copyApart(from, fromIndex + Layout.ARRAY_ELEMENTS, to, toIndex + Layout.ARRAY_ELEMENTS, length);
-            return;
+        } else {
+            copyAny(from, fromIndex, to, toIndex, length);
         }
+    }
+
+    @Frequent
+    private static void copyAny(Object from, int fromIndex, Object to, int toIndex, int length) {
         Klass source = Magic.loadReference(Magic.hubOf(from) + Layout.HUB_CLASS);
         Klass target = Magic.loadReference(Magic.hubOf(to) + Layout.HUB_CLASS);
         if (source != target || source.component == null) {

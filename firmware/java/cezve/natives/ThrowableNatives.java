@@ -5,7 +5,6 @@ import cezve.loading.Strings;
 import cezve.machine.Magic;
 import cezve.machine.Native;
 import cezve.machine.Supplies;
-import cezve.memory.CallStack;
 import cezve.metadata.Instructions;
 import cezve.metadata.Klass;
 import cezve.metadata.Method;
@@ -14,15 +13,13 @@ import cezve.threads.Task;
 
 @Supplies("cezve/library/Vm")
 final class ThrowableNatives {
-    private static final int MOST_FRAMES = 1024;
-
     private ThrowableNatives() {}
 
     @Native("java/lang/Throwable.fillInStackTrace")
     static Object fillInStackTrace(shadow.java.lang.Throwable self, int unused) {
-        int[] trace = Backtraces.roomFor(CallStack.running, MOST_FRAMES);
+        int[] trace = Backtraces.forThrowable(Klass.of(self));
         self.backtrace = trace;
-        self.depth = Backtraces.fill(trace, CallStack.running, Klass.of(self), false);
+        self.depth = trace.length >> 1;
         return self;
     }
 

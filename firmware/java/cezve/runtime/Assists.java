@@ -17,6 +17,7 @@ import cezve.memory.Hubs;
 import cezve.memory.Instances;
 import cezve.metadata.Frames;
 import cezve.metadata.Klass;
+import cezve.optimiser.Exits;
 
 /** Prepares what a quick form found missing, so that its next try succeeds, or else throws. */
 final class Assists {
@@ -25,6 +26,10 @@ final class Assists {
     @Handles(Trap.ASSIST)
     @Frequent
     static void assist(int pc) {
+        if ((pc & Layout.FUSED_BIT) != 0) {
+            Exits.take(pc);
+            return;
+        }
         int top = Frames.pointer(Magic.frame()) - 2;
         int opcode = Bytes.u1(pc);
         int operand = Bytes.u2(pc + 1);
@@ -56,18 +61,19 @@ final class Assists {
         int opcode = Bytes.u1(pc);
         int operand = Bytes.u2(pc + 1);
         if (opcode == Op.INVOKEINTERFACE_QUICK) {
+            Klass receiver = classAt(top + 1 - Bytes.u1(pc + 3));
             if (HotCalls.takeCount(pc)) {
-                HotCalls.optimiseInterface(pc);
+                HotCalls.optimiseInterface(pc, receiver);
             } else {
-                Dispatch.fillAnswer(classAt(top + 1 - Bytes.u1(pc + 3)), operand);
+                Dispatch.fillAnswer(receiver, operand);
             }
             return;
         }
         Klass receiver = classAt(top + 1 - (operand >> Layout.VTABLE_INDEX_BITS));
         int index = operand & ((1 << Layout.VTABLE_INDEX_BITS) - 1);
-        if (opcode != Op.INVOKEVIRTUAL_QUICK) {
+        if (!HotCalls.goesByVtable(opcode)) {
             Dispatch.fillAnswer(receiver, index);
-        } else if (Magic.loadInt(Hubs.of(receiver) + Layout.HUB_VTABLE + 4 * index) != 0 && HotCalls.takeCount(pc)) {
+        } else if (HotCalls.vtableEntry(Hubs.of(receiver), operand) != 0 && HotCalls.takeCount(pc)) {
             HotCalls.optimiseVirtual(pc, receiver);
         } else {
             Dispatch.fillVtable(receiver, index);

@@ -6,6 +6,7 @@ import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Native;
 import cezve.memory.CallStack;
+import cezve.memory.Metaspace;
 import cezve.metadata.Frames;
 import cezve.metadata.Klass;
 import cezve.metadata.Method;
@@ -15,13 +16,32 @@ import cezve.metadata.Method;
  * read, so their methods are found only then.
  */
 public final class Backtraces {
+    /** A Throwable keeps only so many frames, as on HotSpot. */
+    private static final int MOST_THROWN_FRAMES = 1024;
+
+    /** A Throwable's trace is written here first, which saves a walk to count its frames. */
+    private static int[] draft;
+
     private Backtraces() {}
 
-    /** Room for the trace of so many frames at most. It counts links, which is quick, and so hidden frames too. */
+    public static void setUp() {
+        draft = Metaspace.array(2 * MOST_THROWN_FRAMES);
+    }
+
+    /** The running thread's trace, for a Throwable of some class. */
+    public static int[] forThrowable(Klass throwable) {
+        int[] trace = new int[2 * fill(draft, CallStack.running, throwable, false)];
+        for (int index = 0; index < trace.length; index++) {
+            trace[index] = draft[index];
+        }
+        return trace;
+    }
+
+    /** Room for the trace of so many frames at most. It counts hidden frames too, which is quick. */
     public static int[] roomFor(CallStack stack, int most) {
         int count = 0;
-        for (int frame = topOf(stack); frame != stack.bottom && count < most; count++) {
-            frame = (int) stack.slot(frame + Layout.LINK_FRAME) & Frames.POINTER_MASK;
+        for (StackWalk.begin(stack, topOf(stack)); count < most && StackWalk.next(); ) {
+            count++;
         }
         return new int[2 * count];
     }
@@ -29,18 +49,13 @@ public final class Backtraces {
     /** Returns the trace's depth. The constructors of the Throwable are left out, if its class is given. */
     public static int fill(int[] trace, CallStack stack, Klass throwable, boolean showsHidden) {
         int length = 0;
-        int frame = topOf(stack);
-        while (length < trace.length) {
-            int pc = (int) stack.slot(frame + Layout.LINK_RETURN) - 1;
-            frame = (int) stack.slot(frame + Layout.LINK_FRAME) & Frames.POINTER_MASK;
-            if (frame == stack.bottom) {
-                break;
-            }
+        for (StackWalk.begin(stack, topOf(stack)); length < trace.length && StackWalk.next(); ) {
+            int pc = StackWalk.pc;
             boolean isFirmware = (pc & Layout.FIRMWARE_BIT) != 0;
             if (isFirmware && !showsHidden) {
                 continue;
             }
-            Klass owner = Magic.loadReference((int) stack.slot(frame + Layout.LINK_CONSTANTS));
+            Klass owner = StackWalk.owner();
             boolean isShown = isFirmware ? owner != null && owner.isGenerated
                     : !owner.isSupport && (showsHidden || !(owner.isHidden || (owner == Types.thread && runsTask(pc))));
             if (isShown && (length != 0 || !isConstructing(throwable, owner, pc))) {
@@ -93,11 +108,10 @@ public final class Backtraces {
     @Native("jdk/internal/reflect/Reflection.getCallerClass")
     static Class<?> callerClass() {
         boolean isAsker = true;
-        int bottom = CallStack.running.bottom;
-        for (int frame = Frames.pointer(Magic.frame()); frame != bottom; frame = Frames.callerOf(frame)) {
-            int pc = Frames.callSite(frame);
+        for (StackWalk.begin(CallStack.running, Frames.pointer(Magic.frame())); StackWalk.next(); ) {
+            int pc = StackWalk.pc;
             if ((pc & Layout.FIRMWARE_BIT) == 0) {
-                Klass caller = Frames.classOf(Frames.callerOf(frame));
+                Klass caller = StackWalk.owner();
                 if (!isAsker && (caller.module == null || !onlyPassesCallOn(caller, pc))) {
                     return Mirrors.of(caller);
                 }

@@ -3,6 +3,7 @@ package cezve.runtime;
 import cezve.loading.Resolver;
 import cezve.loading.UserClasses;
 import cezve.machine.Bytes;
+import cezve.machine.Fused;
 import cezve.machine.Handles;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
@@ -11,9 +12,12 @@ import cezve.machine.Utf8;
 import cezve.memory.CallStack;
 import cezve.memory.Raw;
 import cezve.metadata.Frames;
+import cezve.metadata.FusedCode;
 import cezve.metadata.Groups;
+import cezve.metadata.Handlers;
 import cezve.metadata.Klass;
 import cezve.metadata.Method;
+import cezve.optimiser.Exits;
 
 /** Throwing, and the exceptions that the hardware detects. */
 public final class Exceptions {
@@ -25,29 +29,66 @@ public final class Exceptions {
 
     @Handles(Trap.THROW)
     static void unwind(Object exception) {
+        boolean isUncaught = false;
+        while (!isUncaught) {
+            isUncaught = reachesBottom(exception, Magic.frame() & Frames.POINTER_MASK);
+        }
+        Uncaught.report(exception);
+    }
+
+    /**
+     * Goes on at the handler, if a frame below the callee has one. It returns false if the search must start again.
+     * It doesn't read its own frame, so it can be fused.
+     */
+    private static boolean reachesBottom(Object exception, int callee) {
         Klass type = Klass.of(exception);
-        int callee = Frames.pointer(Magic.frame());
-        // This loop is all that a throw costs for each frame, so it reads the links without a call.
         while (true) {
             int frameWord = (int) Magic.loadSlot(callee + Layout.LINK_FRAME);
             int frame = frameWord & Frames.POINTER_MASK;
             if (frame == CallStack.running.bottom) {
-                break;
+                return true;
             }
             int pc = (int) Magic.loadSlot(callee + Layout.LINK_RETURN) - 1;
+            if ((pc & Layout.FUSED_BIT) != 0) {
+                if (mayCatch(pc + 1)) {
+                    Exits.leaveToCatch(callee);
+                } else {
+                    callee = frame;
+                }
+                continue;
+            }
             CallSite site = CallSite.table[pc & (CallSite.HASHES - 1)];
             if (site.pc != pc || site.thrown != type) {
                 site = siteWithHandler(pc, frameWord, type);
             }
             if (site == null) {
-                callee = Frames.pointer(Magic.frame());
+                return false;
             } else if (site.handler == NO_HANDLER) {
                 callee = frame;
             } else {
                 land(exception, site.method.code + site.handler, frameWord, frame + site.firstOperand);
             }
         }
-        Uncaught.report(exception);
+    }
+
+    /** Whether a fused frame waits inside the range of a handler, in any of its scopes. */
+    private static boolean mayCatch(int returnAddress) {
+        if (!FusedCode.hasRecords(returnAddress) || !Exits.hasHandlers(returnAddress)) {
+            return false;
+        }
+        int pc = FusedCode.waitingAt(returnAddress);
+        for (int scope = FusedCode.scopeOf(FusedCode.recordAt(returnAddress)); ; scope = FusedCode.callerOf(scope)) {
+            Method method = CallSite.at(pc, FusedCode.classOf(scope)).method;
+            for (int row = 0; row < Handlers.count(method); row++) {
+                if (Handlers.covers(method, row, pc)) {
+                    return true;
+                }
+            }
+            if (FusedCode.callerOf(scope) == 0) {
+                return false;
+            }
+            pc = FusedCode.returnAddressOf(scope) - 1;
+        }
     }
 
     /** The record that says where a class is caught at an address, or null if the search must start again. */
@@ -55,7 +96,7 @@ public final class Exceptions {
         int frame = Frames.pointer(frameWord);
         CallSite site = CallSite.at(pc, Frames.classOf(frame));
         if (site.thrown != thrown) {
-            int handler = site.method == null ? NO_HANDLER : findHandler(site.method, pc - site.method.code, thrown);
+            int handler = site.method == null ? NO_HANDLER : findHandler(site.method, pc, thrown);
             if (handler == START_AGAIN || site.pc != pc) {
                 return null;
             }
@@ -72,12 +113,13 @@ public final class Exceptions {
         Magic.resume(pc, frameWord, operands + 1);
     }
 
-    private static int findHandler(Method method, int offset, Klass thrown) {
-        for (int index = 0, row = method.handlers + 2; index < Bytes.u2(method.handlers); index++, row += 8) {
-            if (offset >= Bytes.u2(row) && offset < Bytes.u2(row + 2)) {
-                int classIndex = Bytes.u2(row + 6);
-                int found = classIndex == 0 ? Bytes.u2(row + 4)
-                        : tryHandler(method.owner, classIndex, method.caught[index], thrown, Bytes.u2(row + 4));
+    private static int findHandler(Method method, int pc, Klass thrown) {
+        for (int row = 0; row < Handlers.count(method); row++) {
+            if (Handlers.covers(method, row, pc)) {
+                int classIndex = Handlers.caught(method, row);
+                int target = Handlers.target(method, row);
+                int found = classIndex == 0 ? target
+                        : tryHandler(method.owner, classIndex, method.caught[row], thrown, target);
                 if (found != NO_HANDLER) {
                     return found;
                 }
@@ -118,9 +160,13 @@ public final class Exceptions {
     /** It marks those that a frame of the stack trace has caused itself, as {@code NullMessages} needs. */
     @Handles(Trap.NULL_POINTER)
     static void nullPointer(int pc) {
+        if (FusedCode.hasRecords(pc)) {
+            Exits.take(pc);
+            return;
+        }
         Klass owner = Frames.classOf(Frames.callerOf(Frames.pointer(Magic.frame())));
         NullPointerException exception = new NullPointerException();
-        if (owner != null && !owner.isSupport && !owner.isHidden
+        if (owner != null && (pc & Layout.FUSED_BIT) == 0 && !owner.isSupport && !owner.isHidden
                 && ((pc & Layout.FIRMWARE_BIT) == 0 || Frames.methodAt(owner, pc).index < 0)) {
             ((shadow.java.lang.NullPointerException) (Object) exception).extendedMessage = "";
         }
@@ -132,11 +178,27 @@ public final class Exceptions {
         throw new VerifyError("Bad instruction: " + Integer.toHexString(Bytes.u1(pc)));
     }
 
+    @Handles(Trap.DIVIDE_BY_ZERO)
+    static void divideByZero(int pc) {
+        if (!FusedCode.hasRecords(pc)) {
+            throw new ArithmeticException("/ by zero");
+        }
+        Exits.take(pc);
+    }
+
+    /** In fused code, a guard that fails comes here too. */
     @Handles(Trap.BOUNDS)
     static void outOfBounds(int pc) {
+        if (FusedCode.hasRecords(pc)) {
+            Exits.take(pc);
+            return;
+        }
         int handler = Frames.pointer(Magic.frame());
-        int index = Groups.operand(handler, pc, 1);
-        int length = Raw.lengthOf(Magic.at(Groups.operand(handler, pc, 0)));
+        boolean isFused = (pc & Layout.FUSED_BIT) != 0;
+        int base = Frames.firstArgument(Frames.callerWord(handler));
+        int index = isFused ? Frames.value(base + FusedCode.slot(pc, Fused.AT_RIGHT)) : Groups.operand(handler, pc, 1);
+        int array = isFused ? Frames.value(base + FusedCode.slot(pc, Fused.AT_LEFT)) : Groups.operand(handler, pc, 0);
+        int length = Raw.lengthOf(Magic.at(array));
         throw new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
     }
 }

@@ -12,16 +12,24 @@ import cezve.memory.Heap;
 import cezve.memory.Hubs;
 import cezve.metadata.Frames;
 import cezve.metadata.Klass;
+import cezve.optimiser.Exits;
 import cezve.threads.Stack;
 
 /** The bytecodes that allocate arrays. */
 public final class NewArrays {
     private NewArrays() {}
 
-    /** What the microcode leaves to the firmware. It has no locals, where a stale reference could keep an object. */
+    /**
+     * What the microcode leaves to the firmware, and the exits of fused code. It has no locals, where a stale reference
+     * could keep an object.
+     */
     @Handles(Trap.DEFER)
     static void ofOneDimension(int pc) {
-        replaceLength(Heap.newArray(typeAt(pc), Frames.value(Frames.pointer(Magic.frame()) - 2)));
+        if ((pc & Layout.FUSED_BIT) != 0) {
+            Exits.take(pc);
+        } else {
+            replaceLength(Heap.newArray(typeAt(pc), Frames.value(Frames.pointer(Magic.frame()) - 2)));
+        }
     }
 
     private static void replaceLength(Object array) {

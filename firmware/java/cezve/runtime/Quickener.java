@@ -26,6 +26,7 @@ import cezve.memory.Hubs;
 import cezve.memory.Pool;
 import cezve.metadata.Access;
 import cezve.metadata.ConstantPool;
+import cezve.metadata.Descriptors;
 import cezve.metadata.Field;
 import cezve.metadata.Frames;
 import cezve.metadata.Klass;
@@ -112,6 +113,10 @@ public final class Quickener {
         if (opcode == Op.PUTSTATIC || opcode == Op.PUTFIELD) {
             Accessibility.checkStore(owner, pc, field);
         }
+        if (opcode == Op.PUTSTATIC && (field.flags & Access.FINAL) != 0 && (owner != field.owner
+                || (!owner.isTrusted && !Frames.methodAt(owner, pc).name.is(Magic.utf8("<clinit>"))))) {
+            Statics.allowChanges(field);
+        }
         if (field.isStatic()) {
             Initialiser.initialiseFor(owner, pc, field.owner);
         }
@@ -172,7 +177,10 @@ public final class Quickener {
             int entry = named.isInterface() ? -1 : Vtables.indexOf(named, method);
             boolean fitsEntry = (entry >>> Layout.VTABLE_INDEX_BITS) == 0;
             if (fitsEntry && slots <= HotCalls.MOST_SLOTS) {
-                rewrite(pc, Op.INVOKEVIRTUAL_QUICK, (slots << Layout.VTABLE_INDEX_BITS) | entry);
+                int results = Descriptors.resultSlots(method.descriptor);
+                int form = results == 0 ? Op.INVOKEVIRTUAL_VOID
+                        : results == 2 ? Op.INVOKEVIRTUAL_PAIR : Op.INVOKEVIRTUAL_QUICK;
+                rewrite(pc, form, (slots << Layout.VTABLE_INDEX_BITS) | entry);
             } else {
                 rewrite(pc, Op.INVOKESTATIC_QUICK, Wrappers.forwarderCell(method));
             }

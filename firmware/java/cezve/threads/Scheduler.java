@@ -5,8 +5,10 @@ import cezve.board.Phases;
 import cezve.library.threads.Deadlock;
 import cezve.machine.CriticalSection;
 import cezve.machine.Device;
+import cezve.machine.Fused;
 import cezve.machine.Handles;
 import cezve.machine.Hook;
+import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Native;
 import cezve.machine.NoAllocation;
@@ -37,7 +39,6 @@ public final class Scheduler {
 
     /** The alarm has been set for a thread that is owed a turn. */
     private static boolean mustGiveWay;
-    private static boolean isArmed;
     private static int seed;
     /** The edges that the device has been told of. */
     private static int wakers;
@@ -94,7 +95,7 @@ public final class Scheduler {
         Sleepers.remove(task);
         ReadyThreads.add(task, true);
         mustGiveWay = true;
-        setAlarm(1);
+        Alarm.set(1);
     }
 
     /** It keeps the scheduler from falling into step with a program's loops, and is the same in every run. */
@@ -138,43 +139,41 @@ public final class Scheduler {
         }
     }
 
-    @NoAllocation
-    private static void setAlarm(int cycles) {
-        Magic.storeInt(Protocol.ALARM, cycles);
-        isArmed = cycles != 0;
-    }
-
     /** Sets the alarm for a thread that runs: to end its slice if others are ready, or else to ask for signals. */
     @NoAllocation
     private static void arm() {
         if (!ReadyThreads.isEmpty()) {
             // A slice is up to an eighth longer or shorter.
-            armWithin((ReadyThreads.SLICE_MICROSECONDS + (random() >> 23)) * Clock.megahertz);
+            Alarm.set(watchSleepers((ReadyThreads.SLICE_MICROSECONDS + (random() >> 23)) * Clock.megahertz));
         } else {
-            armWithin(Signals.period < LONGEST_ALARM ? Signals.period : LONGEST_ALARM);
+            Alarm.set(watchSleepers(Signals.period < LONGEST_ALARM ? Signals.period : LONGEST_ALARM));
         }
     }
 
-    /** Sets the alarm for the next deadline, or for some cycles from now if those are fewer and not 0. */
+    /** Lets edges ring the alarm, and returns the cycles to the next deadline, or some that are fewer and not 0. */
     @NoAllocation
-    private static void armWithin(int cycles) {
+    private static int watchSleepers(int cycles) {
         if (Sleepers.first != null) {
             long untilDeadline = Sleepers.first.deadline - Clock.cycles();
             cycles = cycles == 0 ? LONGEST_ALARM : cycles;
             cycles = untilDeadline < 1 ? 1 : untilDeadline < cycles ? (int) untilDeadline : cycles;
         }
-        if (cycles != 0 || isArmed) {
-            setAlarm(cycles);
-        }
         if (wakers != Sleepers.awaitedEdges) {
             setWakers(Sleepers.awaitedEdges);
         }
+        return cycles;
     }
 
     @Handles(Trap.TIMER)
     static void preempt(int pc) {
-        if (CriticalSection.isEntered()) {
-            setAlarm(RETRY_CYCLES);
+        // Those who read a stack take the byte before a return address for its frame's bytecode.
+        Frames.returnTo(Frames.pointer(Magic.frame()),
+                (pc & Layout.FUSED_BIT) != 0 ? pc | Fused.STOPPED_BEFORE : pc + 1);
+        int lateness = wakers != 0 && (Magic.loadInt(Device.EDGES) & wakers) != 0 ? -1 : Alarm.sampleLateness();
+        if (lateness >= 0) {
+            sample(pc, lateness);
+        } else if (CriticalSection.isEntered()) {
+            Alarm.set(RETRY_CYCLES);
             if (wakers != 0) {
                 // Or the edge would interrupt again at once.
                 setWakers(0);
@@ -182,8 +181,6 @@ public final class Scheduler {
         } else {
             wakeSleepers(true);
             if (!ReadyThreads.isEmpty()) {
-                // Those who read a stack take the byte before a return address for its frame's bytecode.
-                Frames.returnTo(Frames.pointer(Magic.frame()), pc + 1);
                 ReadyThreads.putBack(running, mustGiveWay);
                 switchTo(next());
             } else {
@@ -192,6 +189,10 @@ public final class Scheduler {
         }
         Frames.returnTo(Frames.pointer(Magic.frame()), pc);
     }
+
+    /** Shows the optimiser where the program is. That may have the frame go on elsewhere, and then doesn't return. */
+    @Hook
+    private static native void sample(int pc, int lateness);
 
     @Native("java/lang/Thread.yield0")
     static void giveWay() {
@@ -241,7 +242,7 @@ public final class Scheduler {
                 Deadlock.report();
             }
             int phase = Phases.enter(Phase.IDLE);
-            armWithin(0);
+            Alarm.setAlone(watchSleepers(0));
             Magic.loadInt(Protocol.ALARM);
             Phases.enter(phase);
             wakeSleepers(false);

@@ -11,6 +11,8 @@ import cezve.memory.Blocks;
 import cezve.memory.CallStack;
 import cezve.memory.Metaspace;
 import cezve.metadata.Frames;
+import cezve.metadata.FusedCode;
+import cezve.metadata.WayBack;
 
 /**
  * Gives threads their stacks. All but the main thread's start small, and move to a block of twice the size when they
@@ -78,6 +80,9 @@ public final class Stack {
 
     @Handles(Trap.STACK_OVERFLOW)
     static void overflow(int pc) {
+        if (FusedCode.hasRecords(pc)) {
+            WayBack.leave(FusedCode.recordAt(pc), Frames.callerWord(Frames.pointer(Magic.frame())));
+        }
         if (!grow()) {
             throw exhausted(!CallStack.isOverflowing());
         }

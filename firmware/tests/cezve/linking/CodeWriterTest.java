@@ -5,6 +5,7 @@ import cezve.machine.Check;
 import cezve.machine.Magic;
 import cezve.machine.Op;
 import cezve.memory.Pool;
+import cezve.metadata.Handlers;
 import cezve.metadata.Instructions;
 
 /** Generated code runs. */

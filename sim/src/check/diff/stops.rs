@@ -1,18 +1,20 @@
 //! What the tracker tells the checker of the chip.
 
 use super::moves::Moves;
-use crate::inspect::Method;
+use crate::inspect::{FrameState, Method};
 use cezve_reference::{Exhaustion, Reading};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-/// A group of the application's that is about to run, for the first time since it was reached.
+/// A group of the application's that is about to run, for the first time since it was reached. Each bytecode of a fused
+/// instruction is one.
 pub struct Checkpoint {
     pub method: Rc<Method>,
     pub offset: usize,
     /// The offsets of the group's other bytecodes.
     pub rest: VecDeque<usize>,
-    pub stack_pointer: u32,
+    /// Fused code has none before the second bytecode of an instruction.
+    pub state: Option<FrameState>,
     pub cycle: u64,
 }
 

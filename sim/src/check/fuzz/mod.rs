@@ -13,6 +13,7 @@ pub use failure::Failure;
 use crate::check::diff::{Comparison, Pair, compare, output_difference};
 use crate::check::{Coverage, reference};
 use crate::engine::{Ending, EngineKind, Machine, Run};
+use crate::host::Optimisation::{self, HotCode, Stress};
 use crate::host::{Captured, Console, Program, UsageError};
 use anyhow::Result;
 use case::{Case, Generated, program_of};
@@ -28,9 +29,11 @@ use std::time::{Duration, Instant};
 /// The cases whose seeds differ only in their remainder by this share one boot and one machine.
 const BATCH_CASES: u64 = 40;
 /// The allocations between forced collections, by batch. With none, only a full heap is collected.
-const STRESS: [Option<u32>; 5] = [Some(499), None, Some(1201), Some(251), None];
+const STRESS: [Option<u32>; 8] = [Some(499), None, Some(1201), Some(251), None, Some(1201), None, Some(499)];
 /// By batch. With none, the nursery has its default size.
 const NURSERY_BYTES: [Option<u32>; 3] = [None, Some(32 << 10), None];
+/// By batch.
+const OPTIMISATION: [Optimisation; 7] = [Stress, Stress, HotCode, Stress, Stress, Optimisation::None, Stress];
 const HEAP_BYTES: u32 = 1 << 20;
 const STACK_BYTES: u32 = 256 << 10;
 
@@ -76,8 +79,9 @@ pub fn configurations() -> Vec<Config> {
             second_level_bytes: 8 << 10,
             stack_cache_slots: 2048,
             clock_mhz: 20,
-            ..plain
+            ..plain.clone()
         },
+        Config { optimiser: false, fpu: false, ..plain },
     ]
 }
 
@@ -110,6 +114,7 @@ impl Campaign {
             nursery_bytes: NURSERY_BYTES[batch % NURSERY_BYTES.len()],
             stack_bytes: Some(STACK_BYTES),
             gc_stress: self.gc_stress.or(STRESS[batch % STRESS.len()]),
+            optimisation: OPTIMISATION[batch % OPTIMISATION.len()],
             ..program_of(cases)
         }
     }

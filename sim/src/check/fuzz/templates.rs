@@ -89,6 +89,10 @@ const INTS: &[&str] = &[
     "{I} | sipush 255 | iand | {J} | {A} | invokestatic ~Main descend (IJL~Base;)I",
     "{I} | {I} | swap | isub",
     "{I} | dup | imul",
+    // Values that stay on the stack while their locals change, and across calls.
+    "iload {i} | {I} | dup | istore {i} | iload {i} | iinc {i} {byte} | iload {i} | isub | ixor | isub",
+    "iload {i} | {I} | {I} | invokestatic ~Main shuffle (III)I | iload {i} | isub",
+    "{I} | {I} | invokestatic ~Main isLess (II)Z | if{eq,ne} @a | {I} | goto @b | @a: | iload {i} | @b:",
     "{I} | {I} | dup_x1 | isub | ixor",
     "{I} | {I} | {I} | dup_x2 | isub | ixor | isub",
     "{J} | {I} | dup_x2 | i2l | lsub | l2i | ixor",
@@ -113,6 +117,11 @@ const LONGS: &[&str] = &[
     "{A} | dup | {J} | putfield ~Base own J | getfield ~Base own J",
     "{A} | getfield ~Base own J",
     "{J} | dup2 | lmul",
+    "{J} | invokestatic java/lang/Long valueOf (J)Ljava/lang/Long; | invokevirtual java/lang/Number longValue ()J",
+    "{J} | bipush {0,1,31,32,33,63} | l{shl,ushr,shr,shl,ushr,shr} | bipush 32 | l{ushr,shr,shl,shr,shl,ushr}",
+    "{I} | i2l | ldc2_w {4294967295,255,-1}L | land",
+    "lload {j} | {J} | dup2 | lstore {j} | lsub | lload {j} | lxor",
+    "{I} | {J} | invokestatic ~Main halves (IJ)J",
     "{I} | {J} | dup2_x1 | pop2 | i2l | lsub",
     "{J} | {J} | dup2_x2 | lsub | lxor",
     "{J} | {D} | pop2",
@@ -187,6 +196,8 @@ const STATEMENTS: &[&str] = &[
     "aload 15 | {index} | {F} | fastore | aload 16 | {index} | {D} | dastore",
     "aload 20 | {index} | {J} | lastore | aload 21 | {index} | {A} | aastore",
     "{index} | anewarray ~{Base,Leaf,Shape,Round} | {index} | {A} | aastore",
+    // One store meets arrays of two classes.
+    "bipush 40 | istore {own} | @a: | aload 21 | iload {own} | iconst_1 | iand | ifeq @b | pop | iconst_1 | anewarray java/lang/Object | @b: | iconst_0 | aload {a} | aastore | iinc {own} -1 | iload {own} | ifgt @a",
     "{index} | newarray {4,5,6,7,8,9,10,11} | MIX_A",
     "{index} | {index} | multianewarray [[[{J,L~Base;} 2 | {index} | aaload | MIX_A",
     "aload {14,21} | {index} | aload {14,21} | {index} | {index} | invokestatic java/lang/System arraycopy (Ljava/lang/Object;ILjava/lang/Object;II)V",
@@ -195,6 +206,9 @@ const STATEMENTS: &[&str] = &[
     "{S} | {S} | {S}",
     "{I} | if{eq,ne,lt,ge,gt,le} @a | {S} | goto_w @b | @a: | {S} | @b:",
     "iconst_{1,2,3} | istore {own} | @a: | {S} | iinc {own} -1 | iload {own} | ifgt @a",
+    // A loop that the optimiser can enter, with a handler inside it. Its last round may load a class.
+    "bipush {3,5,9} | istore {own} | @a: | iload {own} | ifle @e | @b: | {S} | @c: | goto @f | @d: | MIX_A | @f: | iinc {own} -1 | goto @a | @e: | .catch @b @c @d java/lang/RuntimeException",
+    "bipush 80 | istore {own} | @a: | iload {own} | ifle @e | aload {a} | iload {own} | iconst_2 | if_icmpne @b | pop | {A} | @b: | iload {own} | invokevirtual ~Base {open,locked,area} (I)I | MIX_I | iinc {own} -1 | goto @a | @e:",
     // The site turns hot on one receiver, and then meets another.
     "bipush 70 | istore {own} | @a: | iload {own} | iconst_2 | if_icmple @b | aload {a} | goto @c | @b: | {A} | @c: | iload {own} | {invokevirtual ~Base open,invokevirtual ~Base hidden,invokevirtual ~Base local,invokeinterface ~Shape area} (I)I | MIX_I | iinc {own} -1 | iload {own} | ifgt @a",
     "{index} | {pad} | tableswitch @d {0,1,-1} @a @b @d @a | @a: | {S} | @b: | {S} | goto @e | @d: | iinc {i} 7 | @e:",
@@ -228,6 +242,9 @@ pub const HELPERS: &[(&str, &str, u16, &str)] = &[
     ("same", "(F)F", 1, "fload_0 | freturn"),
     ("same", "(D)D", 2, "dload_0 | dreturn"),
     ("same", "(L~Base;)L~Base;", 1, "aload_0 | areturn"),
+    ("shuffle", "(III)I", 3, "iload_0 | iload_2 | istore_0 | iload_1 | istore_2 | istore_1 | iload_0 | iload_1 | isub | iload_2 | ixor | ireturn"),
+    ("isLess", "(II)Z", 2, "iload_0 | iload_1 | if_icmpge no | iconst_1 | goto end | no: | iconst_0 | end: | ireturn"),
+    ("halves", "(IJ)J", 3, "iload_0 | i2l | bipush 32 | lshl | lload_1 | bipush 32 | lushr | lor | lreturn"),
     ("last", METHOD_DESCRIPTOR, 4, "iload_0 | ireturn"),
     ("litter", "()V", 0, "sipush 5000 | newarray 11 | pop | return"),
     ("endless", "()V", 200, "invokestatic ~Main endless ()V | return"),
@@ -244,9 +261,10 @@ pub const HELPERS: &[(&str, &str, u16, &str)] = &[
     (
         "run",
         "()J",
-        0,
-        "bipush 6 | putstatic ~Main fuel I
+        1,
+        // The optimiser translates only what has run, so it is the later rounds that try its code.
+        "iconst_3 | istore_0 | again: | bipush 6 | putstatic ~Main fuel I
          iconst_3 | ldc2_w -4294967296L | new ~Base | dup | invokespecial ~Base <init> ()V | invokestatic ~Main m0 (IJL~Base;)I | MIX_I
-         getstatic ~Main result J | lreturn",
+         iinc 0 -1 | iload_0 | ifgt again | getstatic ~Main result J | lreturn",
     ),
 ];

@@ -11,7 +11,7 @@ module board (
   output wire [63:0] cycle,
   output wire [3:0] trace_activity,
   output wire trace_retires,
-  output wire [26:0] trace_pc,
+  output wire [27:0] trace_pc,
   output wire [8:0] trace_routine,
   output wire trace_folded,
   output wire [4:0] trace_fault,

@@ -6,8 +6,10 @@ use crate::host::cache::Entry;
 use anyhow::{Context, Result, ensure};
 use cezve_cpu::isa::config::Config;
 use cezve_cpu::isa::faults::Activity;
-use cezve_cpu::isa::layout::{FIRMWARE_BIT, IO_BASE, LINE_BYTES};
+use cezve_cpu::isa::fused::{NOTE_DISTANCE, WEIGHT_SHIFT};
+use cezve_cpu::isa::layout::{ADDRESS_MASK, FIRMWARE_BIT, IO_BASE, LINE_BYTES};
 use cezve_cpu::isa::mailbox::ALARM_BITS;
+use cezve_cpu::microcode::FIRST_FUSED_ROUTINE;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -88,6 +90,10 @@ pub fn verilated(files: &[(&str, String)], options: &[&str], progress: &'static 
 pub fn library(config: &Config, dumps: bool) -> Result<PathBuf> {
     let constants = [
         ("FIRMWARE_BIT", FIRMWARE_BIT),
+        ("ADDRESS_MASK", ADDRESS_MASK),
+        ("NOTE_DISTANCE", NOTE_DISTANCE),
+        ("WEIGHT_SHIFT", WEIGHT_SHIFT),
+        ("FIRST_FUSED_ROUTINE", FIRST_FUSED_ROUTINE as u32),
         ("IO_BASE", IO_BASE),
         ("ALARM_BITS", ALARM_BITS),
         ("LINE_BYTES", LINE_BYTES),

@@ -6,7 +6,7 @@ use cezve_cpu::isa::engine::{Event, Host, Moment, SlotWrite, Store, Transfer};
 use cezve_cpu::isa::faults::{Activity, Fault};
 use cezve_cpu::isa::layout::LINE_BYTES;
 use cezve_cpu::isa::retirement::Retirement;
-use cezve_cpu::microcode::{bytecodes_in, recovery_in};
+use cezve_cpu::microcode::{bytecodes_in, form_in, recovery_in};
 use cezve_hdl::WHOLE_LINE;
 
 pub const CALLBACKS: Callbacks = Callbacks { access, observe, end_group, dump };
@@ -49,11 +49,6 @@ extern "C" fn observe(listeners: &mut Listeners, cycle: u64, sample: &Sample) {
         let (address, value, is_write) = (sample.transfer_address, sample.transfer_data, sample.transfer_is_write);
         events.push(Event::Transfer(Transfer { cycle, address, value, is_write }));
     }
-    if sample.trace_writes {
-        let (index, value, is_reference) =
-            (sample.trace_position, sample.trace_result as u32, (sample.trace_result >> 32) != 0);
-        events.push(Event::Write(SlotWrite { index, value, is_reference }));
-    }
     if sample.trace_stored_bytes > 0 {
         events.push(Event::Store(Store {
             address: sample.trace_address,
@@ -64,12 +59,19 @@ extern "C" fn observe(listeners: &mut Listeners, cycle: u64, sample: &Sample) {
             },
         }));
     }
+    // A step that does both stores first, as in the model.
+    if sample.trace_writes {
+        let (index, value, is_reference) =
+            (sample.trace_position, sample.trace_result as u32, (sample.trace_result >> 32) != 0);
+        events.push(Event::Write(SlotWrite { index, value, is_reference }));
+    }
     if sample.trace_retires {
         let routine = usize::from(sample.trace_routine);
         events.push(Event::Retirement(Retirement {
             cycle,
             pc: sample.trace_pc,
             bytecodes: bytecodes_in(routine, sample.trace_folded.then_some(sample.trace_first_opcode)),
+            form: form_in(routine),
             recovery: recovery_in(routine),
             fault: fault_of(sample.trace_fault),
             stack_pointer: sample.trace_sp,

@@ -3,6 +3,7 @@
 
 #include "Vboard.h"
 #include "Vboard___024root.h"
+#include <vector>
 #if VM_TRACE
 #include "verilated_vcd_c.h"
 #endif
@@ -97,6 +98,10 @@ struct Harness {
     Dump dump;
     Totals totals{};
     uint64_t group_start = 0;
+    // For each word of memory, the weight that it would give as a note. The SDRAM lacks what is only in a cache.
+    std::vector<uint8_t> weights = std::vector<uint8_t>(ADDRESS_MASK / 4 + 1);
+
+    uint8_t& weight_at(uint32_t address) { return weights[(address & ADDRESS_MASK) / 4]; }
 };
 
 static void set_clock(Vboard& board, bool level) {
@@ -143,6 +148,9 @@ void cezve_run(Harness* harness, const Request* request, Mirror* mirror, const C
             callbacks->observe(listeners, totals.cycle, &sample);
         }
         if (mirror) follow_writes(*mirror, board);
+        if (board.trace_stored_bytes == 4 && board.trace_address < IO_BASE) {
+            harness->weight_at(board.trace_address) = board.trace_data >> WEIGHT_SHIFT;
+        }
         totals.cycle++;
         entry_for(totals.cycles, board.trace_activity)++;
         totals.data_cache_accesses += board.trace_accesses;
@@ -164,6 +172,9 @@ void cezve_run(Harness* harness, const Request* request, Mirror* mirror, const C
             is_firmware = board.trace_pc & FIRMWARE_BIT;
             auto& of_routine = entry_for(totals.retirements[is_firmware], routine);
             entry_for(of_routine[board.trace_folded], board.trace_fault)++;
+            if (routine >= FIRST_FUSED_ROUTINE && !is_firmware && !board.trace_fault) {
+                totals.fused_bytecodes += harness->weight_at(board.trace_pc + NOTE_DISTANCE);
+            }
         }
         board.wake = totals.cycle >= totals.wake_cycle;
         set_clock(board, 0);

@@ -43,6 +43,8 @@ super::cpp::shared_with_cpp! {
         wake_cycle: u64,
         /// The cycles of each activity.
         cycles: [u64; ACTIVITY_CODES],
+        /// Those that fused instructions outside the firmware have stood for.
+        fused_bytecodes: u64,
         data_cache_accesses: u64,
         data_cache_misses: u64,
         second_level_reads: u64,

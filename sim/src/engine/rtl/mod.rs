@@ -18,7 +18,7 @@ use cezve_cpu::isa::engine::{Counters, Engine, Event, Host, Moment, Segment};
 use cezve_cpu::isa::faults::Fault;
 use cezve_cpu::isa::opcodes::op;
 use cezve_cpu::microcode::control::Control;
-use cezve_cpu::microcode::{FIRST_FAULT_ROUTINE, ROUTINES, bytecodes_in};
+use cezve_cpu::microcode::{ROUTINES, bytecodes_in, is_fetched};
 use interface::{Callbacks, Mirror, Request, Totals};
 use libloading::Library;
 use std::ffi::c_void;
@@ -56,7 +56,7 @@ impl Rtl {
 
     fn run_for(&mut self, listeners: &mut Listeners, mirror: Option<&mut Mirror>, until: u64) {
         let observer = listeners.observer.as_ref();
-        let wants_every_group = observer.is_some_and(|observer| observer.probe.ticks.is_some());
+        let wants_every_group = observer.is_some_and(|observer| observer.probe.follows_groups());
         let design = observer.and_then(|observer| observer.design.as_ref());
         let Range { start: dump_start, end: dump_end } = design.map(DesignDump::cycles).unwrap_or_default();
         let wants_every_cycle = listeners.events.is_some();
@@ -83,6 +83,7 @@ impl Engine for Rtl {
         let totals = unsafe { &*(self.totals)(self.harness) };
         let mut counters = Counters {
             now: Moment { cycle: totals.cycle, program_cycles: totals.program_cycles },
+            bytecodes: totals.fused_bytecodes,
             activities: std::array::from_fn(|activity| totals.cycles[activity]),
             data_cache_accesses: totals.data_cache_accesses,
             data_cache_misses: totals.data_cache_misses,
@@ -101,7 +102,7 @@ impl Engine for Rtl {
                 counters.bytecodes += program * bytecodes.completed(fault) as u64;
                 let all = program + firmware;
                 counters.faults[fault as usize] += if fault == Fault::None { 0 } else { all };
-                counters.fetches += if routine < FIRST_FAULT_ROUTINE && fault != Fault::Reset { all } else { 0 };
+                counters.fetches += if is_fetched(routine) && fault != Fault::Reset { all } else { 0 };
                 counters.branches += if is_branch && fault == Fault::None { all } else { 0 };
             }
         }

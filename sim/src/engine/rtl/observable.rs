@@ -39,6 +39,7 @@ impl Observer {
         let has_happened = |&change: &_| fault == Fault::None && (change != FrameChange::Call || frame != after.frame);
         let change = self.frame_changes[usize::from(routine)].filter(has_happened);
         change.is_some_and(|change| self.probe.stops_after(change, after.pc, frame_pointer(after.frame)))
+            || (fault == Fault::None && self.probe.stops_before(after.pc))
     }
 }
 

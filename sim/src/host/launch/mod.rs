@@ -3,7 +3,7 @@
 mod modules;
 mod words;
 
-use crate::host::{Program, UsageError, source};
+use crate::host::{Optimisation, Program, UsageError, source};
 use anyhow::{Result, bail};
 use cezve_classfile::jar::Jar;
 use cezve_classfile::jdk::{Jdk, OPTION_VARIABLES};
@@ -18,8 +18,7 @@ const MIN_STACK_BYTES: u64 = 4 << 10;
 const VERSION_PROGRAM: &str = "cezve/library/launch/Version";
 
 /// The options that only tune HotSpot: whole, and by their starts.
-const TUNINGS: [&str; 9] =
-    ["-server", "-client", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xrs", "-Xnoclassgc", "-noverify"];
+const TUNINGS: [&str; 7] = ["-server", "-client", "-Xcomp", "-Xbatch", "-Xrs", "-Xnoclassgc", "-noverify"];
 const TUNING_STARTS: [&str; 5] = ["-XX:", "-Xshare", "-Xverify", "-Xcheck:", "-Xlog"];
 /// These take a value, which changes nothing here: every module is there, and none has native code.
 const NEEDLESS: [&str; 4] =
@@ -137,6 +136,9 @@ impl CommandLine {
             "-jar" => self.is_jar = true,
             "-verbose" | "-verbose:class" => self.program.verbose_classes = true,
             "-verbose:gc" => self.program.verbose_gc = true,
+            "-verbose:optimiser" => self.program.verbose_optimiser = true,
+            "-Xint" => self.program.optimisation = Optimisation::None,
+            "-Xmixed" => self.program.optimisation = Optimisation::HotCode,
             "--add-opens" | "--add-exports" => {
                 bail!(UsageError(format!("Cezve does not support {option}: the JDK's internals can reach any memory")))
             }

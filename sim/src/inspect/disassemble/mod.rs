@@ -1,6 +1,9 @@
 //! Lists a class's bytecodes, with what each costs on the chip.
 
+mod fused;
 mod instruction;
+
+pub use fused::fused_text;
 mod quick;
 
 pub(crate) use instruction::Instruction;

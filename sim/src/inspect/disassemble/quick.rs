@@ -55,8 +55,12 @@ pub fn settled_opcode(class: &ClassFile, instruction: &Instruction) -> Result<u8
         getfield | putfield | getstatic | putstatic => with_ending(endings(&class.member_reference(index)?.descriptor)),
         ldc | ldc_w => with_ending(endings(&loaded_type(class, index)?)),
         ldc2_w => op::LDC_PAIR,
-        invokespecial if calls_private_method(class, index)? => op::INVOKEVIRTUAL_QUICK,
-        invokespecial => op::INVOKESTATIC_QUICK,
+        invokespecial if !calls_private_method(class, index)? => op::INVOKESTATIC_QUICK,
+        invokespecial | invokevirtual => match class.member_reference(index)?.descriptor.as_bytes() {
+            [.., b')', b'V'] => op::INVOKEVIRTUAL_VOID,
+            [.., b')', b'J' | b'D'] => op::INVOKEVIRTUAL_PAIR,
+            _ => op::INVOKEVIRTUAL_QUICK,
+        },
         _ => with_ending(&["QUICK"]),
     })
 }

@@ -2,12 +2,13 @@
 
 use super::Profile;
 use super::calls::CallTree;
-use super::sites::{Site, Tally};
+use super::sites::Tally;
 use super::timeline::{Pause, Sample};
 use crate::engine::Stats;
 use crate::inspect::disassemble::printable;
 use crate::inspect::{Chip, Method, Methods, Origin, Place};
 use cezve_cpu::isa::faults::Activity;
+use cezve_cpu::isa::opcodes::Code;
 use cezve_cpu::microcode::routine_name;
 use cezve_cpu::snake_case;
 use serde::Serialize;
@@ -118,12 +119,10 @@ impl Tables {
         })
     }
 
-    fn add_site(&mut self, place: &Place, site: Site, tally: Tally) {
-        let retired = match place.method.origin {
-            Origin::Firmware => 0,
-            _ => site.bytecodes().completed(site.fault()),
-        };
-        let bytecodes = tally.count * retired as u64;
+    /// Charges cycles to a place, and the opcodes that have run there so many times.
+    fn add(&mut self, place: &Place, opcodes: &[Code], tally: Tally) {
+        let opcodes = if place.method.origin == Origin::Firmware { &[] } else { opcodes };
+        let bytecodes = tally.count * opcodes.len() as u64;
         let method = self.method(&place.method);
         (method.cycles, method.bytecodes) = (method.cycles + tally.cycles, method.bytecodes + bytecodes);
         let line = self.lines.entry((place.method.title.clone(), place.line)).or_insert_with(|| LineRow {
@@ -135,11 +134,11 @@ impl Tables {
             cycles: 0,
         });
         (line.cycles, line.bytecodes) = (line.cycles + tally.cycles, line.bytecodes + bytecodes);
-        for opcode in site.bytecodes()[..retired].iter().map(|&code| usize::from(code)) {
+        for opcode in opcodes.iter().map(|&code| usize::from(code)) {
             let new = || OpcodeRow { name: routine_name(opcode), ..OpcodeRow::default() };
             let row = self.opcodes.entry(opcode).or_insert_with(new);
             row.count += tally.count;
-            row.folded += if retired > 1 { tally.count } else { 0 };
+            row.folded += if opcodes.len() > 1 { tally.count } else { 0 };
         }
     }
 
@@ -190,7 +189,18 @@ impl Data {
     pub fn new(program: String, stats: Stats, profile: Profile, chip: Chip, methods: &mut Methods) -> Data {
         let mut tables = Tables::default();
         for (site, tally) in profile.sites.into_tallies() {
-            tables.add_site(&methods.place(chip, site.pc()), site, tally);
+            let bytecodes = site.bytecodes();
+            tables.add(&methods.place(chip, site.pc()), &bytecodes[..bytecodes.completed(site.fault())], tally);
+        }
+        for site in &profile.fused.all {
+            tables.add(&methods.place(chip, site.principal), &[], site.tally);
+            for step in &site.path {
+                tables.add(
+                    &methods.place(chip, step.bytecode.pc),
+                    &[step.bytecode.code],
+                    Tally { cycles: 0, ..site.tally },
+                );
+            }
         }
         let totals = profile.calls.totals();
         tables.add_calls(&profile.calls, &totals, chip, methods);

@@ -4,17 +4,21 @@ mod calls;
 mod charts;
 mod data;
 mod flame;
+mod fused;
 mod page;
 mod sites;
 mod timeline;
 
 use super::output::{self, unwritable};
 use super::{ObservedRun, look};
-use crate::inspect::{Fields, Methods};
+use crate::inspect::{Chip, Fields, Methods, has_notes};
 use anyhow::{Context, Result};
 use calls::CallTree;
-use cezve_cpu::microcode::probe::FrameChange;
+use cezve_cpu::isa::faults::Fault;
+use cezve_cpu::microcode::form_in;
+use cezve_cpu::microcode::probe::{FrameChange, Tick};
 use data::Data;
+use fused::FusedSites;
 use sites::Sites;
 use std::path::{Path, PathBuf};
 use timeline::Timeline;
@@ -34,6 +38,7 @@ pub fn prepare_folder(folder: &Path) -> Result<[PathBuf; 2]> {
 
 pub struct Profile {
     sites: Sites,
+    fused: FusedSites,
     calls: CallTree,
     timeline: Timeline,
     /// The low bits of the cycle up to which all is charged.
@@ -52,6 +57,7 @@ impl Profile {
         }
         Profile {
             sites: Sites::default(),
+            fused: FusedSites::default(),
             calls,
             timeline: Timeline::start(run, chip),
             charged: chip.state.cycle as u32,
@@ -62,29 +68,50 @@ impl Profile {
         self.timeline.next_sample().min(now + SLICE_CYCLES)
     }
 
+    /// Follows a fused instruction through the frames that its bytecodes would have.
+    fn charge_fused(&mut self, chip: Chip, tick: &Tick, cycles: u32) {
+        let site = self.fused.at(chip, tick.pc);
+        let completes = tick.fault == Fault::None && form_in(tick.routine.into()).is_some();
+        site.tally.count += u64::from(completes);
+        site.tally.cycles += u64::from(cycles);
+        let (before, after) =
+            if completes { site.frames.split_at(site.frames_before) } else { (&site.frames[..1], &[][..]) };
+        before.iter().for_each(|&(distance, pc)| self.calls.go_to(tick.frame_pointer + distance, pc));
+        self.calls.charge(cycles);
+        after.iter().for_each(|&(distance, pc)| self.calls.go_to(tick.frame_pointer + distance, pc));
+    }
+
     /// Charges what has run since the last stop.
     pub fn follow(&mut self, run: &mut ObservedRun, fields: &Fields, methods: &mut Methods, stop: Option<FrameChange>) {
-        if let Some(ticks) = &mut run.engine.probe().ticks {
-            let (mut charged, mut frame) = (self.charged, self.calls.frame_pointer());
-            let mut frame_since = charged;
-            for tick in &*ticks {
+        let mut ticks = run.engine.probe().ticks.take();
+        let chip = look(run, fields);
+        let (mut charged, mut frame) = (self.charged, self.calls.frame_pointer());
+        let mut frame_since = charged;
+        for tick in ticks.iter().flatten() {
+            let cycles = tick.end.wrapping_sub(charged);
+            if has_notes(tick.pc) {
+                self.calls.charge(charged.wrapping_sub(frame_since));
+                self.charge_fused(chip, tick, cycles);
+                (frame, frame_since) = (self.calls.frame_pointer(), tick.end);
+            } else {
                 if tick.frame_pointer != frame {
                     self.calls.charge(charged.wrapping_sub(frame_since));
                     self.calls.go_to(tick.frame_pointer, tick.pc);
                     (frame, frame_since) = (tick.frame_pointer, charged);
                 }
-                self.sites.charge(tick, tick.end.wrapping_sub(charged));
-                charged = tick.end;
+                self.sites.charge(tick, cycles);
             }
-            self.calls.charge(charged.wrapping_sub(frame_since));
-            self.charged = charged;
-            ticks.clear();
+            charged = tick.end;
         }
-        let chip = look(run, fields);
+        self.calls.charge(charged.wrapping_sub(frame_since));
+        self.charged = charged;
+        self.fused.end_slice(chip);
         if stop == Some(FrameChange::Switch) {
             self.calls.adopt_stack(chip, methods);
         }
         self.timeline.follow(run, chip);
+        ticks.iter_mut().for_each(Vec::clear);
+        run.engine.probe().ticks = ticks;
     }
 
     /// Writes the page and its data, and returns the page's path.

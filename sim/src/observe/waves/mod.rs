@@ -112,8 +112,8 @@ impl Waves {
         Ok(true)
     }
 
-    pub fn record(&mut self, place: Rc<Place>, recorded: RecordedGroup) -> Result<()> {
-        self.pipeline.push(place, recorded);
+    pub fn record(&mut self, place: Rc<Place>, fused_name: Option<String>, recorded: RecordedGroup) -> Result<()> {
+        self.pipeline.push(place, fused_name, recorded);
         while self.pipeline.is_known() {
             self.write_oldest().with_context(|| unwritable(&self.file.path))?;
         }

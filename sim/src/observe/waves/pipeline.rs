@@ -78,11 +78,12 @@ impl Pipeline {
         Pipeline { has_fpu, ..Pipeline::default() }
     }
 
-    fn group_of(&mut self, place: Rc<Place>, recorded: RecordedGroup) -> StagedGroup {
+    fn group_of(&mut self, place: Rc<Place>, fused_name: Option<String>, recorded: RecordedGroup) -> StagedGroup {
         let retired = recorded.retirement;
         let mnemonic = match retired.fault {
             Fault::Fetch => "(miss)".into(),
             Fault::Reset => BUBBLE.into(),
+            _ if let Some(name) = fused_name => name.into(),
             _ => {
                 let mnemonic = self.mnemonics.entry((retired.bytecodes, retired.recovery));
                 Rc::clone(mnemonic.or_insert_with(|| group_name(&retired, "+").into()))
@@ -93,8 +94,8 @@ impl Pipeline {
         StagedGroup { recorded, place, mnemonic, is_fetched: retired.recovery == Fault::None, falls_through }
     }
 
-    pub fn push(&mut self, place: Rc<Place>, recorded: RecordedGroup) {
-        let group = Rc::new(self.group_of(place, recorded));
+    pub fn push(&mut self, place: Rc<Place>, fused_name: Option<String>, recorded: RecordedGroup) {
+        let group = Rc::new(self.group_of(place, fused_name, recorded));
         let (retired, mut cycle) = (&group.recorded.retirement, group.recorded.cycles.start);
         let steps = routine_on(routine_of(retired), self.has_fpu).steps();
         let (mut next_step, mut stall, mut is_first) = (0, None, group.is_fetched);

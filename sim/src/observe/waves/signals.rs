@@ -7,6 +7,7 @@ use Colour::*;
 use Kind::*;
 use cezve_cpu::isa::faults::{Activity, Fault};
 use cezve_cpu::isa::frames::frame_pointer;
+use cezve_cpu::isa::layout::FUSED_BIT;
 use cezve_cpu::isa::layout::{ADDRESS_BITS, ADDRESS_MASK, IO_BASE, SLOT_BITS};
 use cezve_cpu::isa::mailbox::Phase;
 use cezve_cpu::snake_case;
@@ -93,7 +94,7 @@ impl<'a> Picture<'a> {
     fn top(&self) -> Option<Slot> {
         let RecordedGroup { before, retirement, .. } = self.recorded();
         let first = frame_pointer(before.frame) + self.last.group.place.method.operands;
-        (retirement.stack_pointer > first).then_some(before.top)
+        (retirement.stack_pointer > first && (retirement.pc & FUSED_BIT) == 0).then_some(before.top)
     }
 
     fn hits_data(&self) -> bool {

@@ -19,6 +19,7 @@ use crate::host::services::Services;
 use crate::host::{Captured, Console, Program};
 use crate::inspect::{Method as ChipMethod, Shadow};
 use anyhow::Result;
+use cezve_cpu::isa::fused::WEIGHT_SHIFT;
 use cezve_cpu::snake_case;
 use cezve_reference::{Halt, Intervention, Method, Reading, View};
 use std::collections::VecDeque;
@@ -163,8 +164,9 @@ pub fn compare(
         report,
     };
     let console = Console { output: Box::new(outputs[0].clone()), ..follower };
-    // No bytecode takes under half a cycle, but the reference VM has no zygote to spare it some.
-    let max_bytecodes = max_cycles.map(|cycles| cycles.saturating_mul(2).saturating_add(10_000_000));
+    // No cycle stands for more bytecodes than a fused instruction can, but the reference VM has no zygote.
+    let max_bytecodes =
+        max_cycles.map(|cycles| cycles.saturating_mul(1 << (u32::BITS - WEIGHT_SHIFT)).saturating_add(10_000_000));
     let (halt, _) = run_followed(&machine.jdk, program, console, max_bytecodes, Some(&mut checker))?;
 
     let Checker { name, tracker, coverage, next, compared, report, .. } = checker;

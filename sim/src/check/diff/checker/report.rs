@@ -1,5 +1,6 @@
 //! The report of a divergence from the reference VM.
 
+use super::state::operand_depth;
 use super::{Checker, is_same_method};
 use crate::check::diff::pairing::Pairs;
 use crate::check::diff::stops::Checkpoint;
@@ -25,13 +26,15 @@ fn list(slots: impl Iterator<Item = String>) -> String {
 impl Checker<'_, '_> {
     fn chip_state(&mut self, view: &View, checkpoint: &Checkpoint) -> String {
         let is_same_place = is_same_method(view, &checkpoint.method) && checkpoint.offset == view.frame.pc;
-        let depth =
-            (checkpoint.stack_pointer.saturating_sub(self.operands_start(checkpoint)) as usize).min(u16::MAX.into());
+        let Some(state) = &checkpoint.state else {
+            return format!("{} at {}, inside a fused instruction", checkpoint.method.title, checkpoint.offset);
+        };
+        let depth = (operand_depth(&checkpoint.method, state) as i32).clamp(0, u16::MAX.into()) as usize;
         let [stack, locals] = [(false, &view.frame.stack, depth), (true, &view.frame.locals, view.frame.locals.len())]
             .map(|(is_local, own, count)| {
                 list((0..count).map(|index| {
                     let like = own.get(index).copied().filter(|_| is_same_place).unwrap_or(Value::Int(0));
-                    let slots = self.slots(checkpoint, is_local, index);
+                    let slots = self.slots(&checkpoint.method, state, is_local, index);
                     self.pairs.describe_slots(view, &mut self.tracker, like, slots)
                 }))
             });

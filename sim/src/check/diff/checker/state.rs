@@ -3,25 +3,23 @@
 use super::{Checker, is_same_method};
 use crate::check::diff::pairing::Pairs;
 use crate::check::diff::stops::Checkpoint;
-use crate::inspect::Slot;
+use crate::inspect::{FrameState, Method, Slot};
+use cezve_cpu::isa::frames::frame_pointer;
 use cezve_cpu::isa::layout::{ARRAY_ELEMENTS, POISON, POOL};
 use cezve_reference::{Place, Value, View, size_of_type};
 use std::rc::Rc;
 
-impl Checker<'_, '_> {
-    pub(super) fn operands_start(&self, checkpoint: &Checkpoint) -> u32 {
-        self.tracker.shadow.chip().frame_pointer() + checkpoint.method.operands
-    }
+pub(super) fn operand_depth(method: &Method, state: &FrameState) -> usize {
+    state.stack_pointer.wrapping_sub(frame_pointer(state.frame) + method.operands) as usize
+}
 
+impl Checker<'_, '_> {
     /// A local or an operand on the chip, and the slot after it.
-    pub(super) fn slots(&self, checkpoint: &Checkpoint, is_local: bool, index: usize) -> [Slot; 2] {
+    pub(super) fn slots(&self, method: &Method, state: &FrameState, is_local: bool, index: usize) -> [Slot; 2] {
         let chip = self.tracker.shadow.chip();
-        [index, index + 1].map(|index| {
-            if is_local {
-                chip.local(chip.state.frame, index as u32)
-            } else {
-                chip.slot(self.operands_start(checkpoint) + index as u32)
-            }
+        [index, index + 1].map(|index| match is_local {
+            true => state.local(chip, index as u32),
+            false => state.slot(chip, frame_pointer(state.frame) + method.operands + index as u32),
         })
     }
 
@@ -81,12 +79,18 @@ impl Checker<'_, '_> {
         if self.matched.is_none() || checkpoint.offset != frame.pc {
             return Some("they are at different bytecodes".into());
         }
-        if checkpoint.stack_pointer.wrapping_sub(self.operands_start(checkpoint)) as usize != frame.stack.len() {
+        // An object is paired when a frame is compared that has it, and fused code may store to one before that.
+        let written = view.written.filter(|place| match place {
+            Place::Element(object, _) | Place::Field(object, _) => self.pairs.address_of(view, *object).is_some(),
+            Place::Static(_) => true,
+        });
+        let Some(state) = &checkpoint.state else { return written.and_then(|place| self.check_store(view, place)) };
+        if operand_depth(&checkpoint.method, state) != frame.stack.len() {
             return Some("the operand stacks differ in depth".into());
         }
         for (is_local, values) in [(false, &frame.stack), (true, &frame.locals)] {
             for (index, &value) in values.iter().enumerate().filter(|entry| !matches!(entry.1, Value::Unusable)) {
-                let slots = self.slots(checkpoint, is_local, index);
+                let slots = self.slots(&checkpoint.method, state, is_local, index);
                 // The collector erases locals that it finds dead. If one is read after all, the operand differs.
                 let is_erased = is_local && slots[0].value == POISON && matches!(value, Value::Reference(_));
                 if !is_erased
@@ -96,6 +100,6 @@ impl Checker<'_, '_> {
                 }
             }
         }
-        view.written.and_then(|place| self.check_store(view, place))
+        written.and_then(|place| self.check_store(view, place))
     }
 }

@@ -9,19 +9,21 @@ mod watches;
 use super::stops::{Checkpoint, Failure, Interlude, Interruption, Stop};
 use crate::check::Coverage;
 use crate::engine::Machine;
-use crate::inspect::{Method, Methods, Objects, Origin, Shadow, Slot};
+use crate::inspect::{Method, Methods, Objects, Origin, Record, Shadow, Slot, Step, has_notes};
 use anyhow::{Context, Result};
 use cezve_cpu::isa::faults::Fault;
+use cezve_cpu::isa::frames::{first_argument, frame_pointer};
 use cezve_cpu::isa::layout::FIRMWARE_BIT;
 use cezve_cpu::isa::mailbox::Phase;
 use cezve_cpu::isa::opcodes::op;
-use cezve_cpu::isa::retirement::Retirement;
+use cezve_cpu::isa::retirement::{Bytecodes, Retirement};
 use cezve_cpu::microcode::control::Control;
 use cezve_cpu::microcode::{ROUTINES, routine_of, routine_on};
 use cezve_reference::{Exhaustion, Reading};
 use collections::{Collections, constructs_reference};
 use executions::Executions;
-use retries::Retries;
+use retries::{Attempt, Retries};
+use std::collections::VecDeque;
 use std::rc::Rc;
 use watches::{Returned, Watch, Watches};
 
@@ -41,17 +43,27 @@ pub struct Tracker<'a> {
     /// The last one outside the firmware.
     method: Option<Rc<Method>>,
     has_entered: bool,
+    /// What is left of the present fused instruction.
+    unfused: VecDeque<Unfused>,
+}
+
+/// One bytecode of a fused instruction.
+struct Unfused {
+    group: Retirement,
+    /// The pointer of the frame that it would have.
+    frame: u32,
+    is_first: bool,
 }
 
 impl<'a> Tracker<'a> {
     pub fn new(machine: &'a Machine, shadow: Shadow<'a>) -> Result<Self> {
         let routines = (0..ROUTINES.len()).map(|number| routine_on(number, machine.config.fpu));
         Ok(Tracker {
+            watches: Watches::new(&machine.symbols, shadow.chip())?,
             shadow,
             objects: Objects::default(),
             interlude: Interlude::default(),
             methods: Methods::new(machine, None),
-            watches: Watches::new(&machine.symbols)?,
             collections: Collections::default(),
             executions: Executions::new(machine.config.memory_bytes()),
             retries: Retries::default(),
@@ -60,6 +72,7 @@ impl<'a> Tracker<'a> {
             interruption: None,
             method: None,
             has_entered: false,
+            unfused: VecDeque::new(),
         })
     }
 
@@ -133,19 +146,30 @@ impl<'a> Tracker<'a> {
         self.method.clone().with_context(lost)
     }
 
+    /// In fused code, the thread stops before the first bytecode that the reference VM has too.
     fn note_interruption(&mut self, group: &Retirement) -> Result<()> {
-        let (method, executions) = (self.method_of(group)?, *self.executions.starts_at(group.pc));
-        let (offset, is_linked) = (method.offset_of(group.pc), self.retries.is_pending(self.shadow.chip()));
+        let (method, frame, pc) = if has_notes(group.pc) {
+            let chip = self.shadow.chip();
+            let (record, base) = (Record::at(chip, group.pc), first_argument(group.frame));
+            let path = record.path().into_iter().map(|step| (base + step.frame, step.bytecode.pc));
+            let mut places = path.chain(record.frames(base).map(|(frame, pc)| (frame_pointer(frame), pc)));
+            let (frame, pc) = places.find(|place| (place.1 & FIRMWARE_BIT) == 0).context("firmware was interrupted")?;
+            (self.methods.at(chip, pc), frame, pc)
+        } else {
+            (self.method_of(group)?, frame_pointer(group.frame), group.pc)
+        };
+        let is_linked = self.retries.is_pending(Attempt::new(self.shadow.chip(), frame, pc));
+        let (offset, executions) = (method.offset_of(pc), *self.executions.starts_at(pc));
         self.interruption = Some(Interruption { method, offset, executions, is_linked });
         Ok(())
     }
 
-    fn follow(&mut self, group: &Retirement) -> Result<Option<Checkpoint>> {
-        let method = self.method_of(group)?;
+    /// Notes that some bytecodes start together, and returns their checkpoint if they are the application's.
+    fn start(&mut self, method: Rc<Method>, frame: u32, group: &Retirement, has_state: bool) -> Option<Checkpoint> {
         let chip = self.shadow.chip();
         self.interruption = None;
-        if !self.retries.start(chip, group.bytecodes.may_retry(group.fault)) {
-            return Ok(None);
+        if !self.retries.start(Attempt::new(chip, frame, group.pc), group.bytecodes.may_retry(group.fault)) {
+            return None;
         }
         let is_application = method.origin == Origin::Application;
         if is_application {
@@ -164,13 +188,46 @@ impl<'a> Tracker<'a> {
         {
             self.executions.count_fallible(last);
         }
-        Ok(is_application.then(|| Checkpoint {
+        is_application.then(|| Checkpoint {
             offset: method.offset_of(group.pc),
             rest: group.started().skip(1).map(|bytecode| method.offset_of(bytecode.pc)).collect(),
             method,
-            stack_pointer: group.stack_pointer,
+            state: has_state.then(|| chip.frame_state()).flatten(),
             cycle: group.cycle,
-        }))
+        })
+    }
+
+    fn follow(&mut self, group: &Retirement) -> Result<Option<Checkpoint>> {
+        let method = self.method_of(group)?;
+        Ok(self.start(method, self.shadow.chip().frame_pointer(), group, true))
+    }
+
+    /// Has each bytecode of a fused instruction come as a group of its own. One that faults stands for none.
+    fn unfuse(&mut self, group: &Retirement) {
+        let chip = self.shadow.chip();
+        let path = if group.fault == Fault::None { Record::at(chip, group.pc).path() } else { Vec::new() };
+        let steps = path.into_iter().enumerate().filter(|(_, step)| (step.bytecode.pc & FIRMWARE_BIT) == 0);
+        self.unfused.extend(steps.map(|(index, Step { bytecode, frame })| Unfused {
+            group: Retirement { pc: bytecode.pc, bytecodes: Bytecodes::NONE.and(bytecode.code), form: None, ..*group },
+            frame: first_argument(chip.state.frame) + frame,
+            is_first: index == 0,
+        }));
+    }
+
+    /// Only the first bytecode has the state before it. The others see what the instruction has stored.
+    fn follow_unfused(&mut self) -> Option<Checkpoint> {
+        while let Some(Unfused { group, frame, is_first }) = self.unfused.pop_front() {
+            if !is_first {
+                self.shadow.finish_group();
+            }
+            let known = self.method.clone().filter(|method| method.code.contains(&group.pc));
+            let method = known.unwrap_or_else(|| self.methods.at(self.shadow.chip(), group.pc));
+            self.method = Some(method.clone());
+            if let Some(checkpoint) = self.start(method, frame, &group, is_first) {
+                return Some(checkpoint);
+            }
+        }
+        None
     }
 
     /// Runs the chip to the next stop, if there is one.
@@ -178,6 +235,9 @@ impl<'a> Tracker<'a> {
         // The library may have queued references while it worked for the firmware, and the reference VM must too.
         self.interlude.readings.retain(|&(reading, value)| reading == Reading::QueuedReference && value != 0);
         self.interlude.failures.clear();
+        if let Some(checkpoint) = self.follow_unfused() {
+            return Ok(Some(Stop::Checkpoint(checkpoint)));
+        }
         while let Some(group) = self.shadow.next()? {
             coverage.record(&group, self.has_fpu);
             if let Some(returned) = self.watches.take_returned(self.shadow.chip()) {
@@ -198,6 +258,10 @@ impl<'a> Tracker<'a> {
             }
             let has_entered = std::mem::replace(&mut self.has_entered, changes_frame);
             let stop = match group.pc & FIRMWARE_BIT {
+                0 if has_notes(group.pc) => {
+                    self.unfuse(&group);
+                    self.follow_unfused().map(Stop::Checkpoint)
+                }
                 0 => self.follow(&group)?.map(Stop::Checkpoint),
                 _ if has_entered => self.enter_firmware(),
                 _ => None,

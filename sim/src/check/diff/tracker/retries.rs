@@ -5,14 +5,14 @@ use std::collections::HashMap;
 
 /// A group in a frame. A stack may move, but a frame's depth in it stays.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Attempt {
+pub struct Attempt {
     depth: u32,
     pc: u32,
 }
 
 impl Attempt {
-    fn next_on(chip: Chip) -> Attempt {
-        Attempt { depth: chip.frame_pointer().wrapping_sub(chip.stack_bottom()), pc: chip.state.pc }
+    pub fn new(chip: Chip, frame_pointer: u32, pc: u32) -> Attempt {
+        Attempt { depth: frame_pointer.wrapping_sub(chip.stack_bottom()), pc }
     }
 }
 
@@ -31,17 +31,16 @@ impl Retries {
         self.pending = self.suspended.remove(&thread).unwrap_or_default();
     }
 
-    /// Whether the chip's next group has been sent back for another try.
-    pub fn is_pending(&self, chip: Chip) -> bool {
-        self.pending.contains(&Attempt::next_on(chip))
+    /// Whether a group has been sent back for another try.
+    pub fn is_pending(&self, attempt: Attempt) -> bool {
+        self.pending.contains(&attempt)
     }
 
-    /// Notes that the chip's next group starts, and returns whether that is its first try.
-    pub fn start(&mut self, chip: Chip, may_retry: bool) -> bool {
+    /// Notes that a group starts, and returns whether that is its first try.
+    pub fn start(&mut self, here: Attempt, may_retry: bool) -> bool {
         if self.pending.is_empty() && !may_retry {
             return true;
         }
-        let here = Attempt::next_on(chip);
         let mut is_first = true;
         while let Some(attempt) = self.pending.pop_if(|attempt| attempt.depth >= here.depth) {
             is_first &= attempt != here;

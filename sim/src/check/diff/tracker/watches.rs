@@ -3,6 +3,7 @@
 use crate::inspect::{Chip, Slot, observed_entry};
 use anyhow::Result;
 use cezve_cpu::isa::frames::{first_argument, frame_pointer};
+use cezve_cpu::isa::layout::CODE_TARGET;
 use cezve_firmware::Symbols;
 use cezve_reference::Reading;
 
@@ -62,8 +63,9 @@ pub struct Watches {
 }
 
 impl Watches {
-    pub fn new(symbols: &Symbols) -> Result<Watches> {
-        let entries = WATCHES.iter().map(|&(name, watch)| Ok((observed_entry(symbols, name)?, watch)));
+    pub fn new(symbols: &Symbols, chip: Chip) -> Result<Watches> {
+        let target = |entry: u32| chip.word(entry - CODE_TARGET);
+        let entries = WATCHES.iter().map(|&(name, watch)| Ok((target(observed_entry(symbols, name)?), watch)));
         Ok(Watches { entries: entries.collect::<Result<_>>()?, calls: Vec::new() })
     }
 
