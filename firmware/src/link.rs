@@ -122,10 +122,13 @@ impl Linker {
         let unresolved = quickener.unresolved;
         let bytes = file.to_bytes();
         let entries: Vec<_> = class.methods.iter().map(|method| method.entry).collect();
-        let observed = class.methods.iter().zip(0..).filter(|(method, _)| method.marks.has("Observed"));
-        let observed: Vec<_> = observed.map(|(_, index)| index).collect();
+        let [observed, inlined] = ["Observed", "Inlined"].map(|mark| {
+            let marked = class.methods.iter().zip(0..).filter(|(method, _)| method.marks.has(mark));
+            Vec::from_iter(marked.map(|(_, index)| index))
+        });
         let fields = [
             ("observed", self.image.array(&observed)),
+            ("inlined", self.image.array(&inlined)),
             ("file", self.image.append(&bytes)),
             ("length", bytes.len() as u32),
             ("constants", constants),

@@ -82,6 +82,7 @@ public class Channels {
         try (FileChannel channel = FileChannel.open(Path.of("kept"), READ, WRITE, CREATE, TRUNCATE_EXISTING)) {
             channel.map(FileChannel.MapMode.READ_WRITE, 0, 4).put("kept".getBytes());
         }
+        if (arguments.length > 0 && arguments[0].equals("deadlock")) Thread.currentThread().join();
         if (arguments.length > 0) System.exit(0);
     }
 }

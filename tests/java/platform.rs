@@ -77,9 +77,9 @@ fn a_layer_of_the_programs_own_gets_nothing_of_the_jdks_internals() {
 #[test]
 fn files_are_mapped_locked_and_linked() {
     let folder = runs_like_java("Channels", "");
-    for ending in ["", "exit"] {
+    for (ending, status) in [("", 0), ("exit", 0), ("deadlock", 1)] {
         fs::remove_file(folder.path("kept")).unwrap();
-        assert_eq!(folder.cezve(&format!("run --dir . Channels {ending}")).status, 0);
+        assert_eq!(folder.cezve(&format!("run --dir . Channels {ending}")).status, status);
         assert_eq!(fs::read(folder.path("kept")).unwrap(), b"kept");
     }
 }

@@ -79,7 +79,7 @@ pub const ULX3S_45F: Board = Board {
         },
     },
     // Its rows of block RAM are twice as far apart as the two that the 85F's CPU has.
-    clock_mhz: 55,
+    clock_mhz: 50,
     caches: Caches { instruction_cache_bytes: 16 << 10, second_level_bytes: 64 << 10, call_cache_entries: 1024 },
     ..ULX3S
 };

@@ -5,7 +5,7 @@ use cezve_classfile::Opcode::{self, *};
 use std::cmp::Ordering;
 
 /// Any NaN would do (2.8), and hosts differ. So a result is always the one that `Float.NaN` is.
-fn canonical(value: impl Into<Value>) -> Value {
+pub fn canonical(value: impl Into<Value>) -> Value {
     match value.into() {
         Value::Float(value) if value.is_nan() => f32::from_bits(0x7fc0_0000).into(),
         Value::Double(value) if value.is_nan() => f64::from_bits(0x7ff8 << 48).into(),

@@ -6,6 +6,8 @@ mod invocation;
 mod objects;
 mod slots;
 
+pub(crate) use arithmetic::canonical;
+
 use crate::{Abrupt, Frame, Halt, Intervention, Place, Result, Value, View, Vm, malformed};
 use cezve_classfile::Opcode;
 

@@ -5,6 +5,7 @@ mod backtraces;
 mod classes;
 mod console;
 mod devices;
+mod intrinsics;
 mod objects;
 mod positions;
 mod support;
@@ -25,10 +26,15 @@ const DONE: Outcome = Ok(Some(None));
 const UNKNOWN: Outcome = Ok(None);
 
 /// Whether a method is native here although it has code, because that would start reflection or must be replayed.
+/// Switches of threads are replayed by counting bytecodes, so the methods that the firmware replaces are here too.
 pub fn is_replaced(class: &str, name: &str, descriptor: &str) -> bool {
     match (class, name) {
         ("java/lang/Class", "getInterfaces") => descriptor.starts_with("(Z"),
         ("java/lang/Class", "getEnumConstantsShared") | ("java/lang/ref/Reference", "get") => true,
+        ("java/lang/Math" | "java/lang/StrictMath", "sqrt")
+        | ("java/lang/StringLatin1", "equals")
+        | ("java/lang/StringCoding", "countPositives")
+        | ("jdk/internal/util/ArraysSupport", "vectorizedMismatch") => true,
         _ => false,
     }
 }
@@ -43,6 +49,9 @@ impl Vm<'_> {
             "Class" => self.class_native(name, arguments)?,
             "Unsafe" if name != "unpark" => self.unsafe_native(name, arguments)?,
             "Array" => self.array_native(name, arguments)?,
+            "Math" | "StrictMath" | "StringLatin1" | "StringCoding" | "ArraysSupport" => {
+                self.intrinsic(name, arguments)?
+            }
             "System" if name == "arraycopy" => self.array_native(name, arguments)?,
             "Object" if name.starts_with("notify") => self.thread_native(name, arguments)?,
             "Thread" | "Unsafe" => self.thread_native(name, arguments)?,

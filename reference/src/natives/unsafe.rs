@@ -34,7 +34,7 @@ fn reinterpret(value: Value, letter: u8) -> Value {
 
 impl Vm<'_> {
     /// The bytes from an offset on, in an array of primitives or outside the heap.
-    fn raw(&mut self, base: Option<Reference>, offset: i64) -> &mut [u8] {
+    pub(super) fn raw(&mut self, base: Option<Reference>, offset: i64) -> &mut [u8] {
         match base {
             Some(array) => &mut self.heap[array].bytes_mut()[offset as usize - HEADER_BYTES..],
             None => &mut self.native_block(offset)[offset as u32 as usize..],

@@ -150,7 +150,7 @@ impl Options {
         let is_covered = matches!(judges, Judges::HotSpot(_)) || report_coverage(&findings.coverage);
         if !is_covered && findings.failures.is_empty() {
             eprintln!(
-                "cezve: one kind was never reached, so the run proves too little. Run more cases, with folding on"
+                "cezve: one kind was never reached, so the run proves too little. Run more cases, with folding and the optimiser on"
             );
         }
         Ok(if findings.failures.is_empty() && is_covered { 0 } else { DIVERGED })

@@ -125,6 +125,9 @@ final class Boot {
             for (int index : linked.observed) {
                 Optimiser.observe(linked.type.method(index));
             }
+            for (int index : linked.inlined) {
+                FirmwareFuser.alwaysInline(linked.type.method(index));
+            }
         }
         FirmwareFuser.begin();
         for (LinkedClass linked : record.classes) {

@@ -19,8 +19,9 @@ final class LinkedClass extends Metadata {
     int[] entries;
     /** The sites that refer to the JDK. */
     int[] unresolved;
-    /** The indices of the methods that are {@code @Observed}. */
+    /** The indices of the methods that are {@code @Observed}, and of those that are {@code @Inlined}. */
     int[] observed;
+    int[] inlined;
     Klass type;
 
     private LinkedClass() {}

@@ -51,6 +51,24 @@ public final class Bytes {
         }
     }
 
+    /** The offset of the first byte in which two ranges differ, or -1. */
+    @Frequent
+    public static int mismatch(int first, int second, int length) {
+        int at = first;
+        int end = first + length;
+        if (((first | second) & 3) == 0) {
+            for (int last = end - 4; at <= last && Magic.loadInt(at) == Magic.loadInt(second); second += 4) {
+                at += 4;
+            }
+        }
+        for (; at < end; at++, second++) {
+            if (Magic.loadByte(at) != Magic.loadByte(second)) {
+                return at - first;
+            }
+        }
+        return -1;
+    }
+
     /** The two ranges may overlap. */
     @Frequent
     public static void copy(int from, int to, int length) {

@@ -1,6 +1,7 @@
 package cezve.memory;
 
 import cezve.machine.Bytes;
+import cezve.machine.Inlined;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
@@ -9,6 +10,8 @@ import cezve.metadata.Klass;
 /** A major collection: it marks both generations, and slides what is live down. Objects keep their order. */
 @NoAllocation
 final class Compactor {
+    private static final int RUN_BYTES = 1024;
+
     private static int base;
     private static int top;
     /** Whether references are being updated, or else marked. */
@@ -56,7 +59,7 @@ final class Compactor {
             markStackOverflowed = false;
             for (int object = LiveMap.nextLive(base, top); object < top; ) {
                 if (object != weakTable) {
-                    visitFields(object);
+                    visitFields(object, false);
                     drainMarkStack();
                 }
                 object = LiveMap.nextLive(object + Heap.sizeAt(object), top);
@@ -67,23 +70,23 @@ final class Compactor {
     private static void drainMarkStack() {
         while (markStack > LiveMap.destinations) {
             markStack -= 4;
-            visitFields(Magic.loadInt(markStack));
+            visitFields(Magic.loadInt(markStack), false);
         }
     }
 
     private static void compact() {
         int destination = base;
         for (int object = LiveMap.nextLive(base, top); object < top; ) {
-            int size = Heap.sizeAt(object);
-            visitFields(object);
-            if (destination != object) {
-                Bytes.copy(object, destination, size);
+            // Neighbours that are both live move together, a few lines at a time, while those are cached.
+            int start = object;
+            do {
+                object += visitFields(object, true);
+            } while (object - start < RUN_BYTES && LiveMap.isLive(object));
+            if (destination != start) {
+                Bytes.copy(start, destination, object - start);
             }
-            destination += size;
-            object += size;
-            if (!LiveMap.isLive(object)) {
-                object = LiveMap.nextLive(object, top);
-            }
+            destination += object - start;
+            object = LiveMap.nextLive(object, top);
         }
     }
 
@@ -95,52 +98,68 @@ final class Compactor {
         if (updating) {
             return LiveMap.destinationOf(reference);
         }
-        if (!LiveMap.isLive(reference)) {
-            LiveMap.setLive(reference, Heap.sizeAt(reference));
-            if (markStack == markStackEnd) {
-                markStackOverflowed = true;
-            } else {
-                Magic.storeInt(markStack, reference);
-                markStack += 4;
-            }
-        }
+        markObject(reference);
         return reference;
     }
 
-    private static void visitWord(int address) {
-        int reference = Magic.loadInt(address);
-        if (reference != 0) {
-            int moved = visit(reference);
-            if (moved != reference) {
-                Magic.storeInt(address, moved);
+    @Inlined
+    private static void markObject(int object) {
+        if (!LiveMap.isLive(object)) {
+            LiveMap.setLive(object, Heap.sizeAt(object));
+            int entry = markStack;
+            if (entry == markStackEnd) {
+                markStackOverflowed = true;
+            } else {
+                Magic.storeInt(entry, object);
+                markStack = entry + 4;
             }
         }
     }
 
-    private static void visitFields(int object) {
+    /** Each caller's copy of this does only one of the two jobs. */
+    @Inlined
+    private static void visitWord(int address, boolean updates) {
+        int reference = Magic.loadInt(address);
+        if (reference >= base && reference < top) {
+            if (updates) {
+                int moved = LiveMap.destinationOf(reference);
+                if (moved != reference) {
+                    Magic.storeInt(address, moved);
+                }
+            } else {
+                markObject(reference);
+            }
+        }
+    }
+
+    /** Returns the object's size. */
+    @Inlined
+    private static int visitFields(int object, boolean updates) {
         Klass type = Magic.loadReference(Magic.loadInt(object + Layout.OBJECT_HUB) + Layout.HUB_CLASS);
-        if (type.component == null) {
-            Instances instances = (Instances) type.instances;
-            for (int offset : instances.referenceOffsets) {
-                visitWord(object + offset);
+        Instances instances = (Instances) type.instances;
+        int[] offsets = instances.referenceOffsets;
+        if (offsets != null) {
+            for (int offset : offsets) {
+                visitWord(object + offset, updates);
             }
             if (instances.strength != WeakReferences.STRONG) {
                 visitReferent(object, instances.strength == WeakReferences.SOFT && !clearsSoft);
             }
-        } else if (type.component.primitive == 0) {
-            int element = object + Layout.ARRAY_ELEMENTS;
-            for (int end = element + 4 * Magic.loadInt(object + Layout.ARRAY_LENGTH); element < end; element += 4) {
-                if (Magic.loadInt(element) != 0) {
-                    visitWord(element);
-                }
+            return instances.size;
+        }
+        int size = Heap.sizeAt(object);
+        if (type.component.primitive == 0) {
+            for (int element = object + Layout.ARRAY_ELEMENTS; element < object + size; element += 4) {
+                visitWord(element, updates);
             }
         }
+        return size;
     }
 
     private static void visitReferent(int reference, boolean isKept) {
         if (isKept || updating) {
             keptSoft |= isKept && Magic.loadInt(reference + WeakReferences.referent) != 0;
-            visitWord(reference + WeakReferences.referent);
+            visitWord(reference + WeakReferences.referent, updating);
         } else {
             WeakReferences.discover(reference);
         }

@@ -3,6 +3,7 @@ package cezve.memory;
 import cezve.machine.Bytes;
 import cezve.machine.CriticalSection;
 import cezve.machine.Frequent;
+import cezve.machine.Inlined;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
@@ -221,6 +222,7 @@ public final class Heap {
     }
 
     @NoAllocation
+    @Inlined
     static int sizeAt(int object) {
         int hub = Magic.loadInt(object + Layout.OBJECT_HUB);
         int size = Magic.loadInt(hub + Layout.HUB_SIZE);

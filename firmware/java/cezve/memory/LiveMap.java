@@ -1,6 +1,7 @@
 package cezve.memory;
 
 import cezve.machine.Bytes;
+import cezve.machine.Inlined;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
@@ -33,11 +34,13 @@ final class LiveMap {
         Bytes.clear(bits, destinations);
     }
 
+    @Inlined
     static boolean isLive(int address) {
         int offset = address - base;
         return ((Magic.loadInt(bits + ((offset >> Layout.BLOCK_SHIFT) << 2)) >> (offset >> 2)) & 1) != 0;
     }
 
+    @Inlined
     static void setLive(int address, int size) {
         int first = (address - base) >> 2;
         int last = first + (size >> 2) - 1;
@@ -86,6 +89,7 @@ final class LiveMap {
         return Magic.loadInt(destinations + entry) + 4 * countBits(before);
     }
 
+    @Inlined
     private static int countBits(int word) {
         word -= (word >>> 1) & 0x55555555;
         word = (word & 0x33333333) + ((word >>> 2) & 0x33333333);

@@ -21,7 +21,7 @@ final class UnsafeMemory {
     private UnsafeMemory() {}
 
     @Frequent
-    private static int locate(Object object, long offset) {
+    static int locate(Object object, long offset) {
         return (object != null ? Magic.addressOf(object) : baseOf(offset)) + (int) offset;
     }
 
@@ -127,17 +127,32 @@ final class UnsafeMemory {
     @Native
     @Frequent
     static boolean compareAndSetInt(Object self, Object object, long offset, int expected, int value) {
-        return compareAndExchangeInt(self, object, offset, expected, value) == expected;
+        int at = locate(object, offset);
+        if (Magic.loadInt(at) != expected) {
+            return false;
+        }
+        Magic.storeInt(at, value);
+        return true;
     }
 
     @Native
     static boolean compareAndSetLong(Object self, Object object, long offset, long expected, long value) {
-        return compareAndExchangeLong(self, object, offset, expected, value) == expected;
+        int at = locate(object, offset);
+        if (Magic.loadLong(at) != expected) {
+            return false;
+        }
+        Magic.storeLong(at, value);
+        return true;
     }
 
     @Native
     static boolean compareAndSetReference(Object self, Object object, long offset, Object expected, Object value) {
-        return compareAndExchangeReference(self, object, offset, expected, value) == expected;
+        int at = locate(object, offset);
+        if (Magic.loadReference(at) != expected) {
+            return false;
+        }
+        Magic.storeReference(at, value);
+        return true;
     }
 
     @Native

@@ -19,6 +19,10 @@ public final class FirmwareFuser {
 
     private FirmwareFuser() {}
 
+    public static void alwaysInline(Method method) {
+        Heat.of(method).isAlwaysInlined = true;
+    }
+
     public static void begin() {
         Optimiser.workIn(Metaspace.idleMemory(Optimiser.WORK_BYTES));
         Output.isFirmware = true;

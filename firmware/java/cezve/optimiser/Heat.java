@@ -19,6 +19,8 @@ final class Heat extends Metadata {
     int backBranches;
     /** {@code cezve diff} watches for its calls. */
     boolean isObserved;
+    /** It is the firmware's, and marked {@code @Inlined}. */
+    boolean isAlwaysInlined;
 
     private Heat() {
         level = Inlining.FIRST;

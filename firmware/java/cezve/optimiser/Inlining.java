@@ -92,12 +92,13 @@ final class Inlining {
             return null;
         }
         int size = method.codeLength;
-        if (size > TINY && (size > largest(method, level) || Walk.translated + size / 2 > budget)) {
+        boolean isWanted = Output.isFirmware && method.heat != null && Heat.of(method).isAlwaysInlined;
+        if (!isWanted && size > TINY && (size > largest(method, level) || Walk.translated + size / 2 > budget)) {
             hasDeclined |= size <= SECOND_SEEN;
             return null;
         }
         Scope callee = new Scope(Walk.scope, method, Slots.top - arguments, Walk.next);
-        boolean isWorthLoop = !Methods.isFirmwareProper(method) && size <= SECOND_UNSEEN * level;
+        boolean isWorthLoop = isWanted || (!Methods.isFirmwareProper(method) && size <= SECOND_UNSEEN * level);
         if (callee.needsBytecode || (callee.hasLoop && !isWorthLoop)) {
             Workspace.giveBack(Magic.pointerTo(callee));
             return null;

@@ -87,7 +87,7 @@ final class Translator {
         return false;
     }
 
-    /** Drops its references to the workspace. They are roots, so they must not lead to memory that the heap may take. */
+    /** Its references to the workspace are roots, so they must not outlive memory that the heap may take. */
     static void forgetWorkspace() {
         Walk.scope = left = null;
         Flow.begin();

@@ -107,8 +107,13 @@ public final class Backtraces {
     /** The class of the caller of the method that asks, past the frames of reflection and method handles, or null. */
     @Native("jdk/internal/reflect/Reflection.getCallerClass")
     static Class<?> callerClass() {
+        return callerBelow(Magic.frame() & Frames.POINTER_MASK);
+    }
+
+    /** It doesn't read its own frame, so it can be fused. */
+    private static Class<?> callerBelow(int frame) {
         boolean isAsker = true;
-        for (StackWalk.begin(CallStack.running, Frames.pointer(Magic.frame())); StackWalk.next(); ) {
+        for (StackWalk.begin(CallStack.running, frame); StackWalk.next(); ) {
             int pc = StackWalk.pc;
             if ((pc & Layout.FIRMWARE_BIT) == 0) {
                 Klass caller = StackWalk.owner();

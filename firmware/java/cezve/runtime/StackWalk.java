@@ -1,5 +1,6 @@
 package cezve.runtime;
 
+import cezve.machine.Inlined;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
@@ -22,6 +23,7 @@ final class StackWalk {
     private StackWalk() {}
 
     /** Starts at a frame of the firmware's, which is left out. */
+    @Inlined
     static void begin(CallStack walked, int newest) {
         stack = walked;
         frame = newest;
@@ -29,6 +31,7 @@ final class StackWalk {
     }
 
     /** Goes to the caller, and returns whether there is one. The first frame of a stack doesn't count. */
+    @Inlined
     static boolean next() {
         if (scope != 0 && FusedCode.callerOf(scope) != 0) {
             pc = FusedCode.returnAddressOf(scope) - 1;
@@ -52,6 +55,7 @@ final class StackWalk {
     }
 
     /** The class of the present frame's method, or null for the linker's own stubs. */
+    @Inlined
     static Klass owner() {
         return scope != 0 ? FusedCode.classOf(scope)
                 : Magic.loadReference((int) stack.slot(frame + Layout.LINK_CONSTANTS));

@@ -50,13 +50,17 @@ final class MemoryPipe extends Pipe {
         if (!channel.isBlocking() || !source.isOpen() || !sink.isOpen()) {
             return false;
         }
+        // The interrupting thread may not have closed the channel yet, so the next wait must last until it has.
+        boolean isInterrupted = Thread.interrupted();
         try {
             held.wait();
-            return true;
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            return false;
+        } catch (InterruptedException interruption) {
+            isInterrupted = true;
         }
+        if (isInterrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return true;
     }
 
     private void announceChange() {

@@ -32,11 +32,7 @@ final class ByteView {
 
     long access(int operation, boolean isPlain, Object bytes, int index, long first, long second) {
         if (!isOfBuffers) {
-            int length = ((byte[]) bytes).length - size + 1;
-            if (index < 0 || index >= length) {
-                throw new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
-            }
-            return byteByByte(operation == Operations.SET, (byte[]) bytes, null, index, first);
+            return operation == Operations.SET ? store((byte[]) bytes, index, first) : load((byte[]) bytes, index);
         }
         ByteBuffer buffer = (ByteBuffer) bytes;
         if (!isPlain && !buffer.isDirect()) {
@@ -47,7 +43,7 @@ final class ByteView {
         }
         Objects.checkIndex(index, buffer.limit() - size + 1);
         if (isPlain) {
-            return byteByByte(operation == Operations.SET, null, buffer, index, first);
+            return byteByByte(operation == Operations.SET, buffer, index, first);
         }
         long address = SharedSecrets.getJavaNioAccess().getBufferAddress(buffer) + index;
         if (address % size != 0) {
@@ -58,16 +54,58 @@ final class ByteView {
         return result;
     }
 
-    /** It is given either an array or a buffer. */
-    private long byteByByte(boolean stores, byte[] array, ByteBuffer buffer, int index, long value) {
+    boolean isOfArrays() {
+        return !isOfBuffers;
+    }
+
+    private void checkIndex(byte[] array, int index) {
+        if (index < 0 || index > array.length - size) {
+            throw outOfBounds(index, array.length - size + 1);
+        }
+    }
+
+    private static RuntimeException outOfBounds(int index, int length) {
+        return new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
+    }
+
+    long load(byte[] array, int index) {
+        checkIndex(array, index);
+        return size == Integer.BYTES ? intAt(array, index) : loadOther(array, index);
+    }
+
+    private long loadOther(byte[] array, int index) {
+        int flip = isBigEndian ? size >> 1 : 0;
+        if (size == Long.BYTES) {
+            return (intAt(array, index + flip) & 0xffff_ffffL) | ((long) intAt(array, index + (4 ^ flip)) << 32);
+        }
+        return Operations.narrow((array[index + flip] & 0xff) | (array[index + (1 ^ flip)] << 8), letter);
+    }
+
+    private int intAt(byte[] array, int index) {
+        int first = array[index] & 0xff;
+        int second = array[index + 1] & 0xff;
+        int third = array[index + 2] & 0xff;
+        int fourth = array[index + 3] & 0xff;
+        return isBigEndian ? (first << 24) | (second << 16) | (third << 8) | fourth
+                : (fourth << 24) | (third << 16) | (second << 8) | first;
+    }
+
+    private long store(byte[] array, int index, long value) {
+        checkIndex(array, index);
+        int flip = isBigEndian ? size - 1 : 0;
+        for (int place = 0; place < size; place++, value >>= 8) {
+            array[index + (place ^ flip)] = (byte) value;
+        }
+        return 0;
+    }
+
+    private long byteByByte(boolean stores, ByteBuffer buffer, int index, long value) {
         int flip = isBigEndian ? size - 1 : 0;
         long found = 0;
         for (int place = size - 1; place >= 0; place--) {
             int at = index + (place ^ flip);
             if (!stores) {
-                found = (found << 8) | ((array != null ? array[at] : buffer.get(at)) & 0xff);
-            } else if (array != null) {
-                array[at] = (byte) (value >> (8 * place));
+                found = (found << 8) | (buffer.get(at) & 0xff);
             } else {
                 buffer.put(at, (byte) (value >> (8 * place)));
             }

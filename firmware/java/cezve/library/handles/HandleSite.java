@@ -21,6 +21,9 @@ public final class HandleSite {
     private final String descriptor;
     /** The last handle that was found to fit. */
     private Variable checked;
+    /** The first handle that has loaded from a byte array here without a conversion, and its view. */
+    private Object loader = this;
+    private ByteView loadedView;
 
     private HandleSite(Class<?> caller, String name, String descriptor) {
         this.descriptor = descriptor;
@@ -50,6 +53,14 @@ public final class HandleSite {
 
     /** For a site whose result is a primitive or void. */
     public static long forNumber(HandleSite site, Object handle, Object first, long firstBits, Object second,
+            long secondBits, Object third, long thirdBits, Object fourth, long fourthBits) {
+        // It is this short so that the optimiser inlines it, and drops the arguments that it doesn't use.
+        return handle == site.loader ? site.loadedView.load((byte[]) first, (int) secondBits)
+                : convertToNumber(site, handle, first, firstBits, second, secondBits, third, thirdBits, fourth,
+                        fourthBits);
+    }
+
+    private static long convertToNumber(HandleSite site, Object handle, Object first, long firstBits, Object second,
             long secondBits, Object third, long thirdBits, Object fourth, long fourthBits) {
         Variable variable = site.check(handle);
         char wanted = site.letters[site.letters.length - 1];
@@ -88,8 +99,20 @@ public final class HandleSite {
                 || (variable.exact && !descriptor.equals(variable.descriptorFor(operation)))) {
             throw mismatch();
         }
+        if (loadedView == null && operation == Operations.GET && variable.view != null && variable.view.isOfArrays()
+                && letters[1] == 'I' && letters[2] == variable.letter) {
+            adopt(variable);
+        }
         checked = variable;
         return variable;
+    }
+
+    /** Other threads may use the site meanwhile, and must never find one handle with another's view. */
+    private synchronized void adopt(Variable variable) {
+        if (loadedView == null) {
+            loadedView = variable.view;
+            loader = variable;
+        }
     }
 
     /** Of what the operation returns. */

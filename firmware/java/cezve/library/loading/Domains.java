@@ -45,6 +45,8 @@ final class Domains {
                 && Proxy.isProxyClass(type))) {
             return shadow.java.lang.Class.Holder.allPermDomain;
         }
+        // From a round address, the garbage of any name ends before the next one.
+        HostNames.pad();
         ProtectionDomain domain = ofPlace(AppLoader.originOf(type).text());
         HostNames.handOut();
         return domain;

@@ -23,6 +23,7 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
     private final char result;
     /** What a constructor is run on. */
     private final Class<?> instantiated;
+    private boolean isInitialised;
 
     public Invoker(Executable target, Class<?> instantiated) {
         owner = target.getDeclaringClass();
@@ -54,6 +55,12 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
         return false;
     }
 
+    /** Until this holds, the JDK makes a new accessor for every call. These need no method handles. */
+    @Replace("jdk/internal/misc/VM.isJavaLangInvokeInited")
+    static boolean keepsAccessors() {
+        return true;
+    }
+
     @Override
     public Object invoke(Object receiver, Object[] arguments, Class<?> caller) throws InvocationTargetException {
         return invoke(receiver, arguments);
@@ -61,9 +68,10 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
 
     @Override
     public Object invoke(Object receiver, Object[] arguments) throws InvocationTargetException {
-        if (first == 0) {
+        if (first == 0 && !isInitialised) {
             Unsafe.getUnsafe().ensureClassInitialized(owner);
-        } else if (!owner.isAssignableFrom(receiver.getClass())) {
+            isInitialised = !Unsafe.getUnsafe().shouldBeInitialized(owner);
+        } else if (first != 0 && !owner.isAssignableFrom(receiver.getClass())) {
             throw new IllegalArgumentException(
                     "object of type " + receiver.getClass().getName() + " is not an instance of " + owner.getName());
         }

@@ -1,5 +1,6 @@
 package cezve.library.threads;
 
+import cezve.library.Exits;
 import cezve.library.Vm;
 import java.util.concurrent.locks.LockSupport;
 
@@ -13,6 +14,7 @@ public final class Deadlock {
     /** It takes no monitor that a thread could hold, and runs none of the application's code. */
     public static void report() {
         try {
+            Exits.saveMappings();
             print("Deadlock: every thread waits, and none has a time limit.\n");
             for (Thread thread : Threads.listWithoutLocking()) {
                 describe(thread);
