@@ -83,12 +83,12 @@ fn bytecodes_cost_no_more_than_their_budgets() {
 #[test]
 fn benchmarks_meet_their_cycles_per_bytecode() {
     let budgets = [
-        ("MotorController", 1.6),
-        ("PacketParser", 1.15),
-        ("SortSieveMatrix", 1.25),
-        ("ShapeScene", 2.5),
-        ("NumericKernel", 3.5),
-        ("WordCounts", 2.1),
+        ("MotorController", 1.1),
+        ("PacketParser", 0.85),
+        ("SortSieveMatrix", 0.95),
+        ("ShapeScene", 1.9),
+        ("NumericKernel", 2.8),
+        ("WordCounts", 1.95),
         ("OrderStreams", 2.7),
     ];
     let all = measure_work(&MACHINE).unwrap();

@@ -2,6 +2,7 @@
 
 use super::profile::{method, profile};
 use super::trace::read_trace;
+use super::waveform::Waveform;
 use super::{read, run};
 use crate::support::{Folder, compile};
 use cezve::Program;
@@ -50,6 +51,9 @@ fn a_window_opens_at_an_inlined_call_on_both_engines() {
         let outcome = folder.cezve(&format!("run --engine {engine} {window} --trace t.txt --vcd w.vcd Checksum"));
         assert_eq!(outcome.status, 124, "{outcome:?}");
         assert!(read(&folder, "w.vcd").contains("Checksum.java:3"));
+        let waves = Waveform::read(&folder.path("w.vcd"), &[]);
+        assert!(waves.signal("cezve.pipeline.commit").iter().any(|shown| shown == "s5 = s5 + 1 (iinc)"));
+        assert!(waves.signal("cezve.pipeline.folded").iter().all(|bit| bit == "0"));
         read(&folder, "t.txt")
     });
     assert_eq!(model, rtl);

@@ -47,13 +47,16 @@ fn each_exception_reaches_its_handler_through_many_sites() {
 fn slow_paths_keep_to_their_budgets() {
     let costs = measure_operations(&MACHINE).unwrap();
     let budgets = [
-        ("synchronized-method", 31),
+        ("synchronized-method", 25),
         ("synchronized-block", 25),
+        ("compare-and-set", 25),
+        ("int-view-of-bytes", 170),
         ("copy-16-bytes", 120),
         ("copy-1024-bytes", 1000),
         ("new-256-bytes", 280),
         ("throw-through-5", 600),
         ("new-exception-and-throw", 4500),
+        ("reflective-call", 800),
     ];
     for (operation, budget) in budgets {
         let (_, cycles) = costs.cycles.iter().find(|(name, _)| name == operation).unwrap();

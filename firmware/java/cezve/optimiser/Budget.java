@@ -9,7 +9,7 @@ import cezve.machine.Protocol;
  */
 final class Budget {
     /** It gets one in so many of all cycles. */
-    private static final int SHARE = 32;
+    private static final int SHARE = 128;
     /** It gets so many eighths of the cycles in fused code, which would take about twice as long as bytecode. */
     private static final int FUSED_EIGHTHS = 6;
     private static final int MOST_CYCLES = 20_000_000;

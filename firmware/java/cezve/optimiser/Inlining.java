@@ -56,8 +56,11 @@ final class Inlining {
         if (!isInLoop()) {
             return wanted == SECOND ? SECOND_OUTSIDE_LOOPS : FIRST_OUTSIDE_LOOPS;
         }
-        boolean isSeen = method.heat != null || (method.code & Layout.FIRMWARE_BIT) != 0 || method.owner.isSupport;
-        return wanted == SECOND ? isSeen ? SECOND_SEEN : SECOND_UNSEEN : isSeen ? FIRST_SEEN : FIRST_UNSEEN;
+        boolean isSeen = method.heat != null || (method.code & Layout.FIRMWARE_BIT) != 0;
+        if (wanted == SECOND && isSeen) {
+            return SECOND_SEEN;
+        }
+        return isSeen || method.owner.isSupport ? FIRST_SEEN : wanted == SECOND ? SECOND_UNSEEN : FIRST_UNSEEN;
     }
 
     private static boolean isInLoop() {

@@ -18,8 +18,10 @@ final class Sampler {
     /** A shorter run is never looked at. */
     private static final int FIRST_DELAY = 500_000;
     /** The samples grow rarer for as long as they meet only fused code. */
-    private static final int SHORTEST_INTERVAL = 24_000;
+    private static final int SHORTEST_INTERVAL = 40_000;
     private static final int LONGEST_INTERVAL = 100_000;
+    /** While the budget is spent, a sample can only add to it. */
+    private static final int INDEBTED_INTERVAL = 200_000;
     private static final int STRESSED_INTERVAL = 1024;
     /** The alarm waits for the firmware. A sample later than this says nothing of the bytecode that it meets. */
     private static final int MOST_LATENESS = 600;
@@ -94,6 +96,9 @@ final class Sampler {
             }
         }
         Budget.pay();
+        if (!Budget.isLeft()) {
+            interval = INDEBTED_INTERVAL;
+        }
         scheduleNext();
         int frameWord = Frames.callerWord(handler());
         // A bytecode that faults in fused code must get its turn, however soon the next sample comes.

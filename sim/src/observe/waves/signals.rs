@@ -126,7 +126,9 @@ pub const SIGNALS: &[(&str, &[Signal])] = &[
             signal("memory", Text, Green, |now| text(now.stages[4])),
             signal("commit", Text, Green, |now| text(now.stages[5])),
             signal("retires", Bit, Green, |now| number(now.retires())),
-            signal("folded", Bit, Green, |now| number(now.stages[5].contains('+'))),
+            signal("folded", Bit, Green, |now| {
+                number(now.recorded().retirement.form.is_none() && now.stages[5].contains('+'))
+            }),
             signal("stall", Text, Red, |now| text(now.stall())),
             signal("fault", Text, Red, |now| text(now.fault())),
             signal("pc", Hexadecimal(ADDRESS_BITS), Green, |now| number(now.recorded().retirement.pc & ADDRESS_MASK)),
