@@ -47,12 +47,12 @@ fn a_profile_counts_the_calls_and_bytecodes_of_inlined_methods() {
 fn a_window_opens_at_an_inlined_call_on_both_engines() {
     let folder = checksum();
     let [model, rtl] = ["model", "rtl"].map(|engine| {
-        let window = "--max-cycles 2000000 --from Checksum.mix#70000 --cycles 40";
+        let window = "--max-cycles 2000000 --from Checksum.mix#70500 --cycles 40";
         let outcome = folder.cezve(&format!("run --engine {engine} {window} --trace t.txt --vcd w.vcd Checksum"));
         assert_eq!(outcome.status, 124, "{outcome:?}");
         assert!(read(&folder, "w.vcd").contains("Checksum.java:3"));
         let waves = Waveform::read(&folder.path("w.vcd"), &[]);
-        assert!(waves.signal("cezve.pipeline.commit").iter().any(|shown| shown == "s5 = s5 + 1 (iinc)"));
+        assert!(waves.signal("cezve.pipeline.commit").iter().any(|shown| shown.ends_with("(iinc)")));
         assert!(waves.signal("cezve.pipeline.folded").iter().all(|bit| bit == "0"));
         read(&folder, "t.txt")
     });

@@ -12,12 +12,18 @@ final class Budget {
     private static final int SHARE = 128;
     /** It gets so many eighths of the cycles in fused code, which would take about twice as long as bytecode. */
     private static final int FUSED_EIGHTHS = 6;
+    /** It pays for the first few samples, which find the loop of a program that has only one. */
+    private static final int FIRST_CYCLES = 12_000;
     private static final int MOST_CYCLES = 20_000_000;
 
     private static int cycles;
     private static int start;
 
     private Budget() {}
+
+    static void open() {
+        cycles = FIRST_CYCLES;
+    }
 
     static void earn(int elapsed, int fused) {
         cycles += elapsed / SHARE + (fused >> 3) * FUSED_EIGHTHS;

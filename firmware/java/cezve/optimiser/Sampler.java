@@ -23,6 +23,8 @@ final class Sampler {
     /** While the budget is spent, a sample can only add to it. */
     private static final int INDEBTED_INTERVAL = 200_000;
     private static final int STRESSED_INTERVAL = 1024;
+    /** Under stress, after a sample in a method that must stay bytecode. That could otherwise hardly go on. */
+    private static final int FRUITLESS_INTERVAL = 16 << 10;
     /** The alarm waits for the firmware. A sample later than this says nothing of the bytecode that it meets. */
     private static final int MOST_LATENESS = 600;
     /** Fused code polls more often than this, unless it leaves. */
@@ -49,6 +51,7 @@ final class Sampler {
 
     static void start(boolean stressed) {
         isStressed = stressed;
+        Budget.open();
         interval = stressed ? STRESSED_INTERVAL : SHORTEST_INTERVAL;
         Alarm.sampleIn(stressed ? interval : FIRST_DELAY);
     }
@@ -126,6 +129,7 @@ final class Sampler {
     /** The caller may gain by inlining the sampled method, so the sample counts for it too. */
     private static void chargeUnit(Unit unit, int handler) {
         int returnAddress = returnAddressOf(callerOf(handler));
+        interval = isStressed ? STRESSED_INTERVAL : interval;
         unit.chunk.kilocycles += interval >> 10;
         boolean isSmall = unit.method.codeLength <= Inlining.SECOND_SEEN;
         if (isSmall && FusedCode.hasRecords(returnAddress) && improves(Unit.at(returnAddress))) {
@@ -156,7 +160,7 @@ final class Sampler {
      * optimised. It returns whether the sampled frame is to go on in fused code from where it is.
      */
     private static boolean chargeBytecode(int pc, int handler) {
-        interval = isStressed ? interval : SHORTEST_INTERVAL;
+        interval = isStressed ? STRESSED_INTERVAL : SHORTEST_INTERVAL;
         Method hot = null;
         int hotAt = 0;
         int bytes = 0;
@@ -180,6 +184,9 @@ final class Sampler {
             }
             method = caller;
             at = callSite;
+        }
+        if (isStressed && (hot == null || !Optimiser.mayTryAgain(hot))) {
+            interval = FRUITLESS_INTERVAL;
         }
         return hot != null && Loops.optimiseFor(hot, hotAt, hotAt == pc);
     }
