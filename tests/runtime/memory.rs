@@ -5,6 +5,11 @@ use crate::support::{Case, Folder, compile};
 use rayon::prelude::*;
 
 #[test]
+fn a_call_that_becomes_hot_needs_no_room_in_the_pool() {
+    assert!(on_model(&program("FullPool")).starts_with("none\n3\n1500000\nMetaspace: the static fields"));
+}
+
+#[test]
 fn the_heap_gets_back_what_stacks_and_direct_buffers_took() {
     assert_eq!(on_model(&program("GivenBack")), "dead threads 20\ngrown stacks 20\ndirect buffers 20\n42\n");
 }

@@ -92,6 +92,9 @@ public final class HotCalls {
 
     /** What takes the place of a quick call's operand, or 0 if there is no room. Only an interface call has slots. */
     private static int cachedOperand(Klass receiver, boolean isVirtual, int operand, int slots) {
+        if (isVirtual && !Pool.hasSpareWords()) {
+            return 0;
+        }
         Selector selector = isVirtual ? Selector.of(Types.object, Vtables.methodAt(receiver, operand & INDEX_MASK))
                 : Magic.loadReference(Pool.address(operand));
         slots = isVirtual ? operand >> Layout.VTABLE_INDEX_BITS : slots;

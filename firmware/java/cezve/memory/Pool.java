@@ -26,6 +26,11 @@ public final class Pool {
         constants = Metaspace.allocate(Layout.POOL_WORDS / Byte.SIZE);
     }
 
+    /** Whether a few words can be taken for something that a program could do without. */
+    public static boolean hasSpareWords() {
+        return Layout.POOL_WORDS - used > 2 * Reserves.POOL_WORDS;
+    }
+
     /** The index of the first of some zeroed words. */
     public static int reserve(int words) {
         int left = Layout.POOL_WORDS - used - words;
