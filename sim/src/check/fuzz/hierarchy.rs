@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! Shape ◄─ Base ◄─ other/Middle ◄─ Leaf ─► Round ─► Shape
+//!          Base ◄─ Late
 //! ```
 
 use cezve_classfile::access::*;
@@ -82,7 +83,7 @@ impl Listed {
     }
 }
 
-pub fn hierarchy(package: &str, features: u16) -> [Listed; 5] {
+pub fn hierarchy(package: &str, features: u16) -> [Listed; 6] {
     let has = |bit: u16| ((features >> bit) & 1) != 0;
     let mut shape = Listed::modern(package, "~Shape", None, &[]);
     shape.assembler.abstract_method(PUBLIC | ABSTRACT, "area", "(I)I");
@@ -105,6 +106,7 @@ pub fn hierarchy(package: &str, features: u16) -> [Listed; 5] {
     base.step(PRIVATE, "secret", None);
     base.step(PUBLIC, "hidden", Some("invokespecial ~Base secret"));
     base.step(0, "local", None);
+    base.step(PUBLIC, "quiet", None);
     base.method(
         PUBLIC | STATIC,
         "join",
@@ -118,6 +120,17 @@ pub fn hierarchy(package: &str, features: u16) -> [Listed; 5] {
     middle.initialiser(3, ((features >> 12) != 15).into());
     let mut leaf = Listed::modern(package, "~Leaf", Some("~other/Middle"), &["~Round"]);
     leaf.initialiser(4, 1);
+
+    // Only a call of `make` loads it, which may come when `quiet` has long been inlined.
+    let mut late = Listed::modern(package, "~Late", Some("~Base"), &[]);
+    late.step(PUBLIC, "quiet", None);
+    late.method(
+        PUBLIC | STATIC,
+        "make",
+        "()L~Base;",
+        [2, 0],
+        "new ~Late | dup | invokespecial ~Late <init> ()V | areturn",
+    );
 
     let mut classes = [base, middle, leaf];
     let optional = [
@@ -137,5 +150,5 @@ pub fn hierarchy(package: &str, features: u16) -> [Listed; 5] {
         }
     }
     let [base, middle, leaf] = classes;
-    [shape, round, base, middle, leaf]
+    [shape, round, base, middle, leaf, late]
 }

@@ -62,6 +62,8 @@ const INTS: &[&str] = &[
     "{I} | {I} | i{shl,shr,ushr}",
     "{I} | {I} | i{div,rem}",
     "{I} | {ineg,i2b,i2c,i2s}",
+    "{I} | ldc {int} | {ineg,i2b,i2c,i2s} | isub",
+    "{I} | aload {a} | invokestatic ~Main spin (IL~Base;)I | invokestatic ~Late make ()L~Base; | invokestatic ~Main spin (IL~Base;)I",
     "{I} | istore_{n} | {I} | istore 4 | iload 4 | iload {i} | i{add,sub,mul,and,or,xor,shl,shr,ushr}",
     "{J} | l2i",
     "{F} | f2i",
@@ -245,6 +247,13 @@ pub const HELPERS: &[(&str, &str, u16, &str)] = &[
     ("shuffle", "(III)I", 3, "iload_0 | iload_2 | istore_0 | iload_1 | istore_2 | istore_1 | iload_0 | iload_1 | isub | iload_2 | ixor | ireturn"),
     ("isLess", "(II)Z", 2, "iload_0 | iload_1 | if_icmpge no | iconst_1 | goto end | no: | iconst_0 | end: | ireturn"),
     ("halves", "(IJ)J", 3, "iload_0 | i2l | bipush 32 | lshl | lload_1 | bipush 32 | lushr | lor | lreturn"),
+    (
+        "spin",
+        "(IL~Base;)I",
+        3,
+        "sipush 150 | istore_2 | again: | aload_1 | iload_0 | invokevirtual ~Base quiet (I)I | istore_0
+         iinc 2 -1 | iload_2 | ifgt again | iload_0 | ireturn",
+    ),
     ("last", METHOD_DESCRIPTOR, 4, "iload_0 | ireturn"),
     ("litter", "()V", 0, "sipush 5000 | newarray 11 | pop | return"),
     ("endless", "()V", 200, "invokestatic ~Main endless ()V | return"),
