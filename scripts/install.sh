@@ -42,7 +42,7 @@ need_jars() {
 
 need_applications() {
     need_each_jar h2:libh2-java log4j-core:liblog4j2-java lucene-core-8.7.0:liblucene8-java clojure:libclojure-java \
-        jython:jython
+        jython:jython derby:libderby-java Saxon-HE:libsaxonhe-java antlr4:antlr4 groovy-all:groovy xstream:libxstream-java
 }
 
 # Without the second, GTK lacks its icons and warns.

@@ -65,6 +65,18 @@ fn code_is_discarded_when_what_it_relied_on_changes() {
 }
 
 #[test]
+fn a_constant_method_handle_is_inlined_down_to_its_methods() {
+    let (folder, case) = (Folder::new(), Case::named("own/HotHandles"));
+    let outcome = folder.write_classes(&case.program).cezve("run -verbose:optimiser HotHandles");
+    outcome.prints(&case.output);
+    for (caller, callee) in [("countDown", "share"), ("countDown", "negateExact"), ("scaleAll", "HotHandles.scale")] {
+        let mut units = outcome.err.lines().filter(|line| line.contains(&format!("fused HotHandles.{caller}")));
+        let inlines = |line: &str| line.split_once("; inlined").is_some_and(|(_, all)| all.contains(callee));
+        assert!(units.any(inlines), "{caller} inlines {callee} in\n{}", outcome.err);
+    }
+}
+
+#[test]
 fn cold_code_is_freed_when_the_space_is_full() {
     let (folder, case) = (Folder::new(), Case::named("own/Introspection"));
     let outcome = folder.write_classes(&case.program).cezve("run --optimiser-stress -verbose:optimiser Introspection");

@@ -84,6 +84,11 @@ impl Jar {
         self.manifest_value("Main-Class").ok_or_else(|| ClassPathError::NoMainClass(self.path.clone()))
     }
 
+    /// What the manifest opens to the class path, each as in `java.base/java.util`.
+    pub fn opened_packages(&self) -> Vec<String> {
+        self.manifest_value("Add-Opens").unwrap_or_default().split_ascii_whitespace().map(String::from).collect()
+    }
+
     /// What the manifest adds to the class path, as URLs relative to the jar's folder.
     pub fn dependencies(&self) -> Vec<PathBuf> {
         let listed = self.manifest_value("Class-Path").unwrap_or_default();

@@ -81,6 +81,10 @@ pub struct Class {
     pub(crate) loader: Option<Reference>,
     /// If the program made it and `by_name` doesn't list it, its place in the order of those, from 1.
     pub serial: u32,
+    /// If it can be unloaded, the class that it goes with: itself, its elements' or its call site's.
+    pub(crate) lives_with: Cell<Option<ClassId>>,
+    /// Nothing else is left of it.
+    pub(crate) is_unloaded: bool,
     /// No name finds it.
     pub(crate) is_hidden: bool,
     /// It was made for a call site, and stack traces leave it out.
@@ -157,6 +161,8 @@ pub struct Classes {
     pub(crate) app_loader: Option<Reference>,
     /// The last `serial`.
     pub(crate) defined: u32,
+    /// How many classes with a file have been unloaded.
+    pub(crate) unloaded: usize,
     /// The classes whose supertypes are being loaded.
     pub(crate) loading: Vec<String>,
 }

@@ -1,6 +1,7 @@
 //! Allocation, and a mark-and-sweep collector.
 
 use crate::heap::{Contents, HEADER_BYTES};
+use crate::unloading::Unreached;
 use crate::value::size_of_type;
 use crate::weak::Strength;
 use crate::{ClassId, Exhaustion, Reference, Result, Value, Vm, malformed};
@@ -10,12 +11,13 @@ const GROWTH_BYTES: usize = 8 << 20;
 /// What the heap grows by for a thread that ends, so that there is room to say how.
 const RESERVE_BYTES: usize = 64 << 10;
 
-fn reference_in(value: &Value) -> Option<Reference> {
+pub fn reference_in(value: &Value) -> Option<Reference> {
     (*value).try_into().unwrap_or(None)
 }
 
 impl Vm<'_> {
-    fn roots(&self) -> Vec<Reference> {
+    fn roots(&self) -> (Vec<Reference>, Unreached) {
+        let (mut unreached, lasting) = self.sort_classes();
         let mut roots: Vec<_> = self.lasting_strings.iter().copied().chain(self.classes.app_loader).collect();
         roots.extend(self.weak.cleared.iter().chain(self.weak.numbered.values()));
         let threads = self.threads.alive.values();
@@ -24,25 +26,22 @@ impl Vm<'_> {
             roots.extend(&context.pinned);
             for frame in &context.frames {
                 roots.extend(frame.locals.iter().chain(&frame.stack).filter_map(reference_in).chain(frame.monitor));
+                self.reach_class(frame.method.class, &mut unreached, &mut roots);
             }
         }
-        for class in &self.classes.all {
-            roots.extend(
-                class.statics.borrow().iter().filter_map(reference_in).chain(class.mirror.get()).chain(class.loader),
-            );
-            roots.extend(class.constants.borrow().iter().filter_map(reference_in));
-        }
-        roots
+        lasting.into_iter().for_each(|class| self.add_roots_of(class, &mut roots));
+        (roots, unreached)
     }
 
-    /// Which objects are live, and the references among them whose referents are not.
-    fn mark(&self, clears_soft: bool) -> (Vec<bool>, Vec<Reference>) {
-        let (mut pending, mut weak) = (self.roots(), Vec::new());
+    /// Which objects are live, the references among them whose referents are not, and the dead classes.
+    fn mark(&self, clears_soft: bool) -> (Vec<bool>, Vec<Reference>, Unreached) {
+        let ((mut pending, mut unreached), mut weak) = (self.roots(), Vec::new());
         let mut is_live = vec![false; self.heap.objects.len()];
         while let Some(reference) = pending.pop() {
             if std::mem::replace(&mut is_live[reference.0 as usize], true) {
                 continue;
             }
+            self.reach_classes_of(reference, &mut unreached, &mut pending);
             let object = &self.heap[reference];
             let is_weak = match self.classes[object.class].strength {
                 Strength::Strong => false,
@@ -60,12 +59,13 @@ impl Vm<'_> {
             }
         }
         let orphans = weak.into_iter().filter(|(_, held)| !is_live[held.0 as usize]).map(|pair| pair.0).collect();
-        (is_live, orphans)
+        (is_live, orphans, unreached)
     }
 
     pub(crate) fn collect(&mut self, clears_soft: bool) -> Result {
-        let ((is_live, orphans), before) = (self.mark(clears_soft), self.heap.used);
+        let ((is_live, orphans, dead_classes), before) = (self.mark(clears_soft), self.heap.used);
         orphans.into_iter().try_for_each(|reference| self.clear_reference(reference))?;
+        self.unload(dead_classes);
         self.interned.retain(|_, string| is_live[string.0 as usize]);
         let heap = &mut self.heap;
         for (index, entry) in heap.objects.iter_mut().enumerate() {

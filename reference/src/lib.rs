@@ -23,6 +23,7 @@ mod preparation;
 mod resolution;
 mod strings;
 mod threads;
+mod unloading;
 mod user_classes;
 mod value;
 mod verifier;
@@ -77,10 +78,10 @@ struct Vm<'a> {
     interned: HashMap<Vec<u16>, Reference>,
     /// Those of them that are roots.
     lasting_strings: HashSet<Reference>,
-    /// By the address of its method and its offset, what each dynamic or polymorphic call was linked to.
-    call_sites: HashMap<(*const Method, usize), Rc<Method>>,
-    /// In the same way, the `Link` of each that the JDK has linked. The caller's class keeps it alive.
-    links: HashMap<(*const Method, usize), Reference>,
+    /// What each dynamic or polymorphic call was linked to.
+    call_sites: HashMap<dynamic::Site, Rc<Method>>,
+    /// The `Link` of each that the JDK has linked. The caller's class keeps it alive.
+    links: HashMap<dynamic::Site, Reference>,
     /// Nanoseconds during which all threads slept.
     slept: i64,
     /// Limits are lifted while the error that reports one is constructed.

@@ -65,6 +65,7 @@ impl Vm<'_> {
         let class = Class {
             name,
             loader: element.loader,
+            lives_with: element.lives_with.clone(),
             module: element.module.clone(),
             access: WITHOUT_FILE,
             superclass: Some(self.load("java/lang/Object")?),

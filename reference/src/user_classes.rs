@@ -55,6 +55,7 @@ impl Vm<'_> {
         }
         let origin = Class { module, loader, is_trusted, is_hidden: true, is_generated: true, ..Class::default() };
         let id = self.derive(file, origin).map(|class| self.classes.add(class))?;
+        self.classes[id].lives_with.set(self.classes[host].lives_with.get());
         // What a site's arguments say goes into its code, so that is no more sound than they are.
         if self.classes[id].needs_verifying.get() {
             self.verify(id, host)?;
@@ -82,7 +83,9 @@ impl Vm<'_> {
         if own_loader.is_some() || is_hidden {
             let class = self.derive(file, origin)?;
             self.classes.defined += 1;
-            return Ok(self.classes.add(Class { serial: self.classes.defined, ..class }));
+            let id = self.classes.add(Class { serial: self.classes.defined, ..class });
+            self.classes[id].lives_with.set(Some(id));
+            return Ok(id);
         }
         if self.classes.by_name.contains_key(&name) || self.find(&name, true)?.is_some() {
             let (loader, name) = (if loader.is_some() { "app" } else { "bootstrap" }, name.replace('/', "."));

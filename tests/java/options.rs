@@ -34,7 +34,26 @@ fn options_come_from_the_environment_and_tunings_are_passed_over() {
         outcome.err.contains("picked up JAVA_TOOL_OPTIONS") && outcome.err.contains("HotSpot: -server -XX:+UseG1GC\n")
     );
     Outcome::of(command.env("JDK_JAVA_OPTIONS", "-Da='")).fails(2, &["JDK_JAVA_OPTIONS", "quote"]);
-    folder.cezve("run --add-opens java.base/java.lang=ALL-UNNAMED Main").fails(2, &["does not support --add-opens"]);
+    folder.cezve("run --add-exports java.base/sun.nio.ch=ALL-UNNAMED Main").fails(2, &["not support --add-exports"]);
+}
+
+#[test]
+fn opened_packages_can_be_reflected_on_but_for_their_ways_to_raw_memory() {
+    let folder = Folder::new();
+    let packages = "java.lang java.util java.nio java.lang.invoke java.util.concurrent jdk.internal.misc".split(' ');
+    let options: String = packages.map(|name| format!("--add-opens java.base/{name}=ALL-UNNAMED ")).collect();
+    let closed = folder.compile_own("Opened", &[]).runs_like_java("", "Opened");
+    let open = folder.runs_like_java("", &format!("{options}Opened"));
+    assert!(!closed.contains("works") && open.matches("refused").count() == 1, "{closed}{open}");
+
+    let expected = folder.java(&format!("{options}Opened raw")).out;
+    assert!(!expected.contains("refused"), "{expected}");
+    folder.cezve(&format!("run {options}Opened raw")).prints(&expected.replace("works", "refused"));
+
+    folder.write("manifest", "Main-Class: Opened\nAdd-Opens: java.base/java.lang java.base/java.util\n");
+    Outcome::of(folder.command(MACHINE.jdk.tool("jar")).args(["cfm", "app.jar", "manifest", "."])).prints("");
+    folder.cezve("run -jar app.jar").prints(&open);
+    folder.cezve("run --add-opens java.lang Opened").fails(2, &["java.lang is not of the form"]);
 }
 
 #[test]

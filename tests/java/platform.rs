@@ -149,3 +149,76 @@ fn a_call_site_may_have_any_bootstrap_method() {
     folder.write_classes(&crate::support::compile(WRITES_SITES)).java("Main").prints("");
     assert!(folder.runs_like_java("", "Sites").contains("1099511627776"));
 }
+
+#[test]
+fn throwaway_loaders_proxies_and_handles_leave_no_trace() {
+    let folder = Folder::new();
+    let expected = folder.compile_own("Throwaways", &[]).java("Throwaways 300 600").out;
+    // Fused code takes memory as it is made, up to its bound.
+    let outcome = folder.cezve("run -Xint Throwaways 300 600");
+    outcome.prints(&expected);
+    let free = Vec::from_iter(outcome.err.lines().filter_map(|line| line.parse::<i64>().ok()));
+    assert!(free.len() == 2 && free[0] - free[1] < 1024, "{free:?}");
+    folder.cezve("run --engine reference -Xmx2m Throwaways 300 600").prints(&expected);
+}
+
+/// The two plugins are loaded three times each, mostly where an unloaded one lay.
+#[test]
+fn observers_tell_a_class_from_the_unloaded_ones_before_it() {
+    let folder = Folder::new();
+    folder.write_classes(&crate::support::Case::named("own/Unloading").program);
+    let outcome = folder.cezve("run --profile out Unloading");
+    assert_eq!(outcome.status, 0, "{}", outcome.err);
+    let profile: serde_json::Value =
+        serde_json::from_slice(&fs::read(folder.path("out/profile.json")).unwrap()).unwrap();
+    let calls_of = |name: &str| {
+        profile["methods"].as_array().unwrap().iter().find(|method| method["name"] == name).unwrap()["calls"].clone()
+    };
+    assert_eq!(["Unloading$Even.step", "Unloading$Oddd.step"].map(calls_of), [90_000, 90_000]);
+
+    let outcome = folder.cezve("run --trace - --from Unloading$Oddd.<init>#3 Unloading");
+    let traced = |class: &str| outcome.out.contains(&format!("Unloading${class}.<init>"));
+    assert!(traced("Oddd") && !traced("Even"), "{outcome:?}");
+}
+
+#[test]
+fn unsafe_reaches_fields_as_their_own_types_and_nothing_else() {
+    let source = r#"
+        static class Cell { boolean flag; short small; int count; long total; double ratio; String text; }
+        static class Larger extends Cell { char letter; }
+        static sun.misc.Unsafe unsafe;
+        static long at(Class<?> owner, String name) throws Exception { return unsafe.objectFieldOffset(owner.getDeclaredField(name)); }
+        static void refuse(Callable<?> access) throws Exception {
+            try { IO.println("allowed " + access.call()); } catch (UnsupportedOperationException | ClassCastException e) { IO.println("refused"); }
+        }
+        void main(String[] arguments) throws Exception {
+            Field field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+            field.setAccessible(true);
+            unsafe = (sun.misc.Unsafe) field.get(null);
+            Larger cell = new Larger();
+            long count = at(Cell.class, "count"), text = at(Cell.class, "text"), total = at(Cell.class, "total");
+            if (arguments.length > 0) {
+                refuse(() -> unsafe.getObject(cell, count));
+                refuse(() -> unsafe.getLong(cell, count));
+                refuse(() -> unsafe.getAndSetInt(cell, text, 64));
+                refuse(() -> unsafe.getAndSetObject(cell, text, cell));
+                refuse(() -> unsafe.getInt(null, count));
+                refuse(() -> unsafe.getInt(new int[0], count));
+                refuse(() -> unsafe.getInt(cell, 0));
+                refuse(() -> at(Thread.class, "eetop"));
+                refuse(() -> at(Buffer.class, "address"));
+                return;
+            }
+            unsafe.putBoolean(cell, at(Cell.class, "flag"), true);
+            unsafe.putShortVolatile(cell, at(Cell.class, "small"), (short) -3);
+            unsafe.putDouble(cell, at(Cell.class, "ratio"), 2.5);
+            unsafe.putChar(cell, at(Larger.class, "letter"), 'x');
+            unsafe.putOrderedObject(cell, text, "before");
+            IO.println(List.of(unsafe.compareAndSwapInt(cell, count, 1, 2), unsafe.compareAndSwapInt(cell, count, 0, 7),
+                    unsafe.getAndAddLong(cell, total, 1L << 40), unsafe.getAndSetObject(cell, text, "after"),
+                    cell.flag, cell.small, cell.ratio, cell.letter, unsafe.getInt(cell, count), cell.total, cell.text));
+        }"#;
+    let folder = Folder::new();
+    folder.write_classes(&crate::support::compile(source)).runs_like_java("", "Main");
+    folder.cezve("run Main wrongly").prints(&"refused\n".repeat(9));
+}

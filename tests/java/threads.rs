@@ -70,7 +70,7 @@ fn running_out_of_threads_is_an_error_that_passes() {
                         while (true) all.add(Thread.ofPlatform().start(() -> java.util.concurrent.locks.LockSupport.park()));
                     } catch (OutOfMemoryError e) {
                         for (Thread thread : all) { thread.interrupt(); thread.join(); }
-                        System.out.println(all.size() > 1500);
+                        System.out.println(all.size() > 10_000);
                     }
                 }
             }
@@ -78,6 +78,33 @@ fn running_out_of_threads_is_an_error_that_passes() {
     );
     let (output, ending, _) = run(EngineKind::Model, &program, &[]);
     assert_eq!((output.as_str(), ending), ("true\ntrue\n", Ending::Exit(0)));
+}
+
+/// They are folded while they sleep, and each wakes to find its frames as it left them.
+#[test]
+fn ten_thousand_virtual_threads_sleep_at_once() {
+    let source = "
+        static final CountDownLatch ASLEEP = new CountDownLatch(10_000), MORNING = new CountDownLatch(1);
+        static long descend(int depth, String kept) throws Exception {
+            if (depth > 0) return kept.length() + descend(depth - 1, kept + depth);
+            ASLEEP.countDown();
+            MORNING.await();
+            Thread.sleep(100);
+            return kept.hashCode();
+        }
+        void main() throws Exception {
+            var sum = new AtomicLong();
+            try (var executor = Executors.newVirtualThreadPerTaskExecutor()) {
+                IntStream.range(0, 10_000).forEach(index -> executor.submit(() -> sum.addAndGet(descend(index % 5, \"\" + index))));
+                ASLEEP.await();
+                System.gc();
+                MORNING.countDown();
+            }
+            IO.println(sum);
+        }";
+    let folder = crate::support::Folder::new();
+    let expected = folder.write_classes(&compile(source)).java("Main").out;
+    folder.cezve("run Main").prints(&expected);
 }
 
 /// A slower clock makes a time slice fewer cycles, so the alarm rings in many other places.

@@ -11,6 +11,10 @@ public class Endings extends ClassLoader {
 
     static Object[] kept;
     static OutOfMemoryError error;
+    /** The loaders are kept in a chain, or their classes would be unloaded. */
+    static Endings newest;
+
+    final Endings older = newest;
 
     /** It is called once beforehand, since linking it may need memory too. */
     static void note(OutOfMemoryError caught) {
@@ -24,7 +28,8 @@ public class Endings extends ClassLoader {
     static void fillWithClasses(String name, byte[] file) throws ClassNotFoundException {
         try {
             while (true) {
-                Class.forName(name, true, new Endings().defineClass(null, file, 0, file.length).getClassLoader());
+                newest = new Endings();
+                Class.forName(name, true, newest.defineClass(null, file, 0, file.length).getClassLoader());
             }
         } catch (OutOfMemoryError e) {
             note(e);

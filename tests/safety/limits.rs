@@ -61,6 +61,11 @@ fn exhaustion_inside_the_loader_and_initialisers_can_be_caught() {
         static class Late { static String text = "loaded late"; }
         static class Last { static String text = "and goes on"; }
 
+        // The chain keeps the loaders from being unloaded.
+        static Main newest;
+        final Main older = newest;
+        Main() { newest = this; }
+
         static String loadAtTheBottom() {
             try {
                 return loadAtTheBottom();

@@ -102,9 +102,18 @@ impl Writer {
     }
 }
 
+/// An instruction that is linked on its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub class: ClassId,
+    method: *const Method,
+    offset: usize,
+}
+
 impl Vm<'_> {
-    fn current_site(&mut self) -> (*const Method, usize) {
-        (Rc::as_ptr(&self.frame().method), self.frame().pc)
+    fn current_site(&mut self) -> Site {
+        let frame = self.frame();
+        Site { class: frame.method.class, method: Rc::as_ptr(&frame.method), offset: frame.pc }
     }
 
     /// The method that the current instruction's call site runs; nothing if it has been carried out here.

@@ -69,6 +69,7 @@ impl Vm<'_> {
         writer.method(STATIC, TARGET, &own, &format!("{code} {} | {}return", from_bits(result), prefix(result)))?;
 
         let generated = self.load(SITE).and_then(|host| self.generate(host, writer.class.class))?;
+        self.classes[generated].lives_with.set(self.classes[caller].lives_with.get());
         self.classes[generated].statics.borrow_mut()[0] = site;
         let target = self.require_method(generated, TARGET, &own)?;
         Ok(self.call_sites.entry(key).or_insert(target).clone())

@@ -14,6 +14,7 @@ const MEMORY: i32 = 1;
 const HEAP: i32 = 3;
 const HEAP_AFTER_COLLECTION: i32 = 5;
 const MAJOR_COLLECTIONS: i32 = 7;
+const UNLOADED_CLASSES: i32 = 10;
 
 impl Vm<'_> {
     /// The environment's value, if it has one, or else the VM's own.
@@ -28,7 +29,10 @@ impl Vm<'_> {
     /// One of the figures that `Vm` numbers. This VM has one kind of collection, which takes no time, and no metaspace.
     pub(super) fn figure(&mut self, which: i32) -> i64 {
         let own = match which {
-            CLASSES => self.classes.all.iter().filter(|class| class.file.is_some()).count() as i64,
+            CLASSES => {
+                (self.classes.all.iter().filter(|class| class.file.is_some()).count() + self.classes.unloaded) as i64
+            }
+            UNLOADED_CLASSES => self.classes.unloaded as i64,
             MEMORY => self.capacity(),
             HEAP..=HEAP_AFTER_COLLECTION => self.heap.used as i64,
             MAJOR_COLLECTIONS => self.totals.collections as i64,

@@ -35,6 +35,8 @@ pub struct Program {
     pub assertion_rules: Vec<(String, bool)>,
     /// Its environment variables.
     pub environment: BTreeMap<String, String>,
+    /// The JDK's packages that it may reflect on, each as in `java.base/java.util`.
+    pub opened_packages: Vec<String>,
     /// It may use preview features.
     pub has_preview: bool,
     /// Its class path starts with modules, whose descriptors may provide services.
@@ -85,7 +87,8 @@ impl Program {
         let variables = self.environment.iter().map(|(name, value)| ("=variable", format!("{name}={value}")));
         let switches = [("=preview", self.has_preview), ("=modules", self.has_module_path)];
         let switches = switches.into_iter().filter(|switch| switch.1).map(|(name, _)| (name, String::new()));
-        let settings = rules.chain(variables).chain(switches).map(|(name, value)| (name.into(), value));
+        let opened = self.opened_packages.iter().map(|package| ("=open", package.clone()));
+        let settings = rules.chain(variables).chain(opened).chain(switches).map(|(name, value)| (name.into(), value));
         self.properties.iter().cloned().chain(settings).collect()
     }
 }

@@ -84,6 +84,12 @@ impl<'a> Chip<'a> {
         self.word(self.fields.stack_bottom)
     }
 
+    /// It changes when the chip begins to unload classes. Their records stay readable for longer than a slice of a
+    /// profile, since all loaded classes are walked first.
+    pub fn unloadings(self) -> u32 {
+        self.word(self.fields.unloadings)
+    }
+
     /// Where the nursery starts. Older objects lie below.
     pub fn nursery(self) -> u32 {
         self.word(self.fields.nursery)

@@ -15,6 +15,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 const LONGEST_CODE: u32 = 1 << 16;
+/// No address has this bit. With it, the others are an index of `Methods::retired`.
+const RETIRED_BIT: u32 = 1 << 31;
 
 /// A method's names, as its class file spells them.
 #[derive(Default)]
@@ -35,6 +37,7 @@ pub struct Method {
     /// Its class and its code as they were loaded, unless the firmware wrote it.
     pub original: Option<(Rc<ClassFile>, Vec<u8>)>,
     class: Option<ClassRecord>,
+    can_be_unloaded: bool,
     lines: Vec<[u16; 2]>,
 }
 
@@ -49,6 +52,7 @@ impl Method {
             operands: first_operand(0),
             original: None,
             class: None,
+            can_be_unloaded: false,
             lines: Vec::new(),
         }
     }
@@ -74,7 +78,7 @@ pub struct Place {
     pub source: String,
 }
 
-/// Bytecode and its records never move, so all that is read is remembered.
+/// Bytecode and its records never move, so all that is read is remembered until classes are unloaded.
 pub struct Methods<'a> {
     machine: &'a Machine,
     sources: Sources,
@@ -82,13 +86,43 @@ pub struct Methods<'a> {
     by_entry: BTreeMap<u32, Rc<Method>>,
     places: HashMap<u32, Rc<Place>>,
     fused_firmware: HashMap<u32, u32>,
+    /// The places of unloaded classes that are still asked for, and the stand-ins that they have got this time.
+    retired: Vec<Rc<Place>>,
+    stand_ins: HashMap<u32, u32>,
 }
 
 impl<'a> Methods<'a> {
     /// `source_root` is the folder that holds the packages of a program that was given as a source file.
     pub fn new(machine: &'a Machine, source_root: Option<PathBuf>) -> Self {
-        let (class_files, by_entry, places, fused_firmware) = Default::default();
-        Methods { machine, sources: Sources::new(source_root), class_files, by_entry, places, fused_firmware }
+        let (class_files, by_entry, places, fused_firmware, retired, stand_ins) = Default::default();
+        let sources = Sources::new(source_root);
+        Methods { machine, sources, class_files, by_entry, places, fused_firmware, retired, stand_ins }
+    }
+
+    /// For when the chip begins to unload classes. An address in one of those is replaced by a stand-in, which `at`
+    /// and `place` take for ever.
+    pub fn retire(&mut self, chip: Chip, pc: &mut u32) {
+        let method = self.at(chip, *pc);
+        if (*pc & RETIRED_BIT) == 0 && method.can_be_unloaded && method.class.is_some_and(|class| class.is_dead(chip)) {
+            let place = self.place(chip, *pc);
+            *pc = *self.stand_ins.entry(*pc).or_insert_with(|| {
+                self.retired.push(place);
+                RETIRED_BIT | (self.retired.len() as u32 - 1)
+            });
+        }
+    }
+
+    /// For when the chip has unloaded classes, or has begun to.
+    pub fn forget_unloadable(&mut self) {
+        self.places.retain(|_, place| !place.method.can_be_unloaded);
+        for (_, method) in self.by_entry.extract_if(.., |_, method| method.can_be_unloaded) {
+            method.class.inspect(|class| drop(self.class_files.remove(class)));
+        }
+        self.stand_ins.clear();
+    }
+
+    fn retired(&self, pc: u32) -> Option<Rc<Place>> {
+        ((pc & RETIRED_BIT) != 0).then(|| self.retired[(pc & !RETIRED_BIT) as usize].clone())
     }
 
     fn class_file(&mut self, chip: Chip, class: ClassRecord) -> Option<Rc<ClassFile>> {
@@ -115,6 +149,7 @@ impl<'a> Methods<'a> {
             operands: first_operand(chip.word(code.start - CODE_SHAPE)),
             code,
             class: Some(class),
+            can_be_unloaded: class.can_be_unloaded(chip),
             lines: original.iter().flat_map(|(code, file)| file.lines(code)).collect(),
             original: original.map(|(code, file)| (file, code.bytes)),
         }
@@ -134,6 +169,9 @@ impl<'a> Methods<'a> {
 
     /// It is found by the nearest header before the address, so that it needs no frame.
     pub fn at(&mut self, chip: Chip, pc: u32) -> Rc<Method> {
+        if let Some(place) = self.retired(pc) {
+            return place.method.clone();
+        }
         let pc = self.bytecode_at(chip, pc);
         let holds = |method: &Method| method.code.contains(&pc);
         if let Some((_, known)) = self.by_entry.range(..=pc).next_back().filter(|(_, known)| holds(known)) {
@@ -148,6 +186,9 @@ impl<'a> Methods<'a> {
     }
 
     pub fn place(&mut self, chip: Chip, pc: u32) -> Rc<Place> {
+        if let Some(place) = self.retired(pc) {
+            return place;
+        }
         let pc = self.bytecode_at(chip, pc);
         if let Some(known) = self.places.get(&pc) {
             return known.clone();

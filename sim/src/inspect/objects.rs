@@ -6,7 +6,8 @@ use cezve_cpu::isa::layout::{ARRAY_ELEMENTS, ARRAY_LENGTH, BOOLEAN_ARRAY};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-/// The records of classes never move, so all that is read of them is remembered.
+/// The records of classes never move, so all that is read of them is remembered. It is made anew when
+/// classes have been unloaded.
 #[derive(Default)]
 pub struct Objects {
     class_names: HashMap<ClassRecord, Rc<str>>,

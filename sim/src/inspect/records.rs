@@ -74,6 +74,15 @@ impl ClassRecord {
         text(chip, self.0, chip.fields.class_name)
     }
 
+    pub fn can_be_unloaded(self, chip: Chip) -> bool {
+        chip.field(self.0, chip.fields.arena) != 0
+    }
+
+    /// Whether its memory is about to be freed.
+    pub fn is_dead(self, chip: Chip) -> bool {
+        self.can_be_unloaded(chip) && chip.number(chip.field(self.0, chip.fields.arena) + chip.fields.is_live, 1) == 0
+    }
+
     /// An instance field's offset, or a static's pool index.
     pub fn place_of_field(self, chip: Chip, name: &str, descriptor: &str) -> Option<u32> {
         let at = chip.fields;

@@ -35,6 +35,7 @@ pub struct Observation<'a> {
     recorders: Recorders<'a>,
     optimiser_log: Option<OptimiserLog>,
     was_optimising: bool,
+    unloadings: u32,
     notes: Vec<String>,
 }
 
@@ -73,6 +74,7 @@ impl Observers {
             recorders: Recorders::new(self, design),
             optimiser_log: OptimiserLog::new(program.verbose_optimiser, self.fused_method.clone()),
             was_optimising: false,
+            unloadings: 0,
             notes: Vec::new(),
         })
     }
@@ -144,9 +146,24 @@ impl Observation<'_> {
             if let Measurement::Running(Some(profile)) = &mut self.measurement {
                 profile.follow(&mut self.run, &self.fields, &mut self.methods, stop);
             }
+            self.follow_unloading();
             self.window.follow(&mut self.run, &self.fields, stop);
             self.follow_optimiser()?;
         }
+    }
+
+    /// Other code will soon lie where that of the unloaded classes did.
+    fn follow_unloading(&mut self) {
+        let chip = look(&self.run, &self.fields);
+        if std::mem::replace(&mut self.unloadings, chip.unloadings()) == self.unloadings {
+            return;
+        }
+        if let Measurement::Running(Some(profile)) = &mut self.measurement {
+            profile.retire_dead_code(chip, &mut self.methods);
+        }
+        self.methods.forget_unloadable();
+        self.recorders.forget_code();
+        self.window.forget_code(&mut self.run);
     }
 
     fn follow_optimiser(&mut self) -> Result<()> {

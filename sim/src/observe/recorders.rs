@@ -100,6 +100,10 @@ impl<'a> Recorders<'a> {
         outcome
     }
 
+    pub fn forget_code(&mut self) {
+        self.trace.iter_mut().for_each(Trace::forget_code);
+    }
+
     fn note(&self, path: &Path, cycles: &Range<u64>, most: u64, now: u64) -> String {
         let start = if self.observers.from.is_none() { ", from the start of main" } else { "" };
         let (count, last) = (cycles.end - cycles.start, cycles.end - 1);

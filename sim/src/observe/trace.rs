@@ -110,6 +110,10 @@ impl Trace {
         })
     }
 
+    pub fn forget_code(&mut self) {
+        self.descriptions.clear();
+    }
+
     fn describe(&mut self, chip: Chip, methods: &mut Methods, bytecode: Bytecode) -> Rc<str> {
         let description = self.descriptions.entry((bytecode.pc, bytecode.code));
         description.or_insert_with(|| bytecode_columns(chip, methods, bytecode).into()).clone()

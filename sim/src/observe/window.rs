@@ -83,6 +83,14 @@ impl Window {
         }
     }
 
+    /// Has the calls of every address looked at again.
+    pub fn forget_code(&mut self, run: &mut ObservedRun) {
+        self.entries.clear();
+        if self.start.is_none() {
+            run.engine.probe().stop_at_calls(self.opens_at_call());
+        }
+    }
+
     /// Whether the method with an entry is wanted.
     fn wants(&mut self, chip: Chip, entry: u32) -> bool {
         if self.entries.contains(&entry) {

@@ -83,13 +83,13 @@ public final class Concatenation {
                 int start = read - 1;
                 if (recipe.at(start) == CONSTANT) {
                     staticArguments += 2;
-                    appendText(stringAt(owner, staticArguments).text());
+                    appendText(owner, stringAt(owner, staticArguments).text());
                     continue;
                 }
                 while (read < recipe.length() && recipe.at(read) > CONSTANT) {
                     read++;
                 }
-                appendText(Utf8.decode(recipe.start() + start, read - start, '/'));
+                appendText(owner, Utf8.decode(recipe.start() + start, read - start, '/'));
             }
             if (descriptor.at(position) == ')') {
                 break;
@@ -118,8 +118,8 @@ public final class Concatenation {
         return owner.constants.utf8At(owner.constants.body(owner.file.u2(position), ConstantPool.STRING));
     }
 
-    private static void appendText(String text) {
-        CodeWriter.emit(Op.GETSTATIC_REFERENCE, Pool.addReference(text));
+    private static void appendText(Klass owner, String text) {
+        CodeWriter.emit(Op.GETSTATIC_REFERENCE, Pool.addReference(owner, text));
         CodeWriter.emit(Op.INVOKESTATIC_QUICK, append['T']);
     }
 }

@@ -46,7 +46,7 @@ public final class Unsupported {
                 .newConstructorForSerialization(type, constructor);
     }
 
-    /** It would give the application the JDK's internals. Libraries expect this exception, and have another way. */
+    /** Only fields can be checked. Libraries expect this exception for the rest, and have another way. */
     @Replace("sun/misc/Unsafe.beforeMemoryAccess")
     static void accessMemory() {
         throw new UnsupportedOperationException("Cezve does not support the memory access of sun.misc.Unsafe");

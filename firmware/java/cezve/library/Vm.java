@@ -25,6 +25,7 @@ public final class Vm {
     public static final int MAJOR_COLLECTIONS = 7;
     public static final int MINOR_MILLISECONDS = 8;
     public static final int MAJOR_MILLISECONDS = 9;
+    public static final int UNLOADED_CLASSES = 10;
 
     private Vm() {}
 

@@ -86,7 +86,7 @@ public final class Adapters {
 
     /** The entry of a method that hands a native method's arguments to the host. */
     static int forNative(Method method) {
-        int target = Pool.addReference(Natives.link(Mirrors.of(method.owner), method.index));
+        int target = Pool.addReference(method.owner, Natives.link(Mirrors.of(method.owner), method.index));
         int call = cellOf(Natives.class, Magic.utf8("call"));
         int objects = Hubs.keyOf(Types.arrayOf(Types.object));
         int result = Descriptors.resultType(method.descriptor);
@@ -135,7 +135,7 @@ public final class Adapters {
         int phase = Phases.enter(Phase.LOAD);
         CriticalSection.enter();
         try {
-            site = Pool.addConstant(HandleSite.link(Mirrors.of(caller), name.text(), descriptor.text()));
+            site = Pool.addConstant(caller, HandleSite.link(Mirrors.of(caller), name.text(), descriptor.text()));
         } finally {
             CriticalSection.leave();
             Phases.enter(phase);

@@ -15,6 +15,11 @@ final class Calls extends Metadata {
     int nullCheckingCell;
     /** The entry of the method through which reflection calls it. */
     int invoker;
+    /** For a method that {@link HandleCalls} has generated, its kind. */
+    int handleCall;
+    /** For an {@code invokeBasic}, the pool index of the entry that it has last called. */
+    int lastEntryCell;
+    /** Those that name its own class, or Object. */
     Selector selectors;
     /** The calls that assume that no class overrides it. */
     SavedSite directSites;
@@ -23,6 +28,7 @@ final class Calls extends Metadata {
 
     static Calls of(Method method) {
         if (method.calls == null) {
+            Metadata.placeNextIn(method.owner.arena);
             method.calls = new Calls();
         }
         return (Calls) method.calls;

@@ -2,6 +2,7 @@ package cezve.linking;
 
 import cezve.machine.Bytes;
 import cezve.machine.Layout;
+import cezve.machine.Metadata;
 import cezve.machine.Op;
 import cezve.machine.Utf8;
 import cezve.metadata.Descriptors;
@@ -103,8 +104,9 @@ public final class CodeWriter {
 
     /** Installs the code as a static method, and returns its entry. It runs as firmware, which stack traces skip. */
     public static int install(Klass owner, Utf8 name, Utf8 descriptor, int arguments, int handlers) {
+        Metadata.placeNextIn(owner.arena);
         Method method = new Method(owner, name, descriptor);
-        int entry = Linker.install(Layout.FIRMWARE_BIT | Linker.roomFor(code.length()), owner.constants.resolved,
+        int entry = Linker.install(Layout.FIRMWARE_BIT | Linker.roomFor(owner, code.length()), owner.constants.resolved,
                 code.start(), code.length(), Linker.shape(arguments, arguments, Linker.UNCHECKED));
         method.place(entry, code.length(), handlers);
         return entry;

@@ -36,7 +36,7 @@ public final class Constants {
             long bits = DynamicConstants.number(Mirrors.of(constants.owner()), index);
             if (Descriptors.slots(constants.memberDescriptor(body).at(0)) == 2) {
                 // A dynamic long has no second index, so its words can't be here.
-                cell = Pool.address(Pool.reserve(2));
+                cell = Pool.address(Pool.reserve(constants.owner(), 2));
                 Magic.storeInt(cell + 4, (int) (bits >> 32));
             }
             Magic.storeInt(cell, (int) bits);
@@ -48,7 +48,7 @@ public final class Constants {
             if (value == null || Magic.loadInt(cell) != 0) {
                 return cell;
             }
-            Roots.add(cell);
+            Roots.add(constants.owner(), cell);
             Magic.storeReference(cell, value);
         }
         return cell;

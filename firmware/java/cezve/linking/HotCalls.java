@@ -7,6 +7,7 @@ import cezve.machine.Implements;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Op;
+import cezve.memory.Arena;
 import cezve.memory.Hubs;
 import cezve.memory.Pool;
 import cezve.metadata.Access;
@@ -60,7 +61,7 @@ public final class HotCalls {
         }
         Calls calls = Calls.of(method);
         if (calls.hotCell == 0) {
-            calls.hotCell = Pool.addHot(method.entry);
+            calls.hotCell = Pool.addHot(method.owner, method.entry);
         }
         if (calls.hotCell != 0) {
             if (!isFinal(method)) {
@@ -123,20 +124,9 @@ public final class HotCalls {
         }
         Klass type = Linkage.of(method.owner).firstSubclass;
         while (type != null && !type.mayRedeclare(method)) {
-            type = nextBelow(method.owner, type);
+            type = Subclasses.nextBelow(method.owner, type);
         }
         return type != null;
-    }
-
-    /** Walks the tree of subclasses, depth first. */
-    private static Klass nextBelow(Klass root, Klass type) {
-        if (Linkage.of(type).firstSubclass != null) {
-            return Linkage.of(type).firstSubclass;
-        }
-        while (type != root && Linkage.of(type).nextSibling == null) {
-            type = type.parent;
-        }
-        return type == root ? null : Linkage.of(type).nextSibling;
     }
 
     /** Makes the direct calls of what a new class overrides virtual again. It can have no instance yet. */
@@ -145,8 +135,7 @@ public final class HotCalls {
         if (type.parent == null || type.isInterface()) {
             return;
         }
-        Linkage.of(type).nextSibling = Linkage.of(type.parent).firstSubclass;
-        Linkage.of(type.parent).firstSubclass = type;
+        Subclasses.add(type);
         for (Klass ancestor = type.parent; ancestor != null; ancestor = ancestor.parent) {
             for (int index = Linkage.of(ancestor).hasDirectSites ? ancestor.methodCount() : 0; --index >= 0; ) {
                 Method method = ancestor.methods[index];
@@ -154,6 +143,32 @@ public final class HotCalls {
                 if (calls != null && calls.directSites != null && type.mayRedeclare(method)) {
                     calls.directSites = SavedSite.restoreAll(calls.directSites);
                 }
+            }
+        }
+    }
+
+    /** Takes the dead classes out of the tree of subclasses. Only dead code calls their methods directly. */
+    public static void forgetDeadSubclasses() {
+        for (Klass type = Types.object; type != null; type = Subclasses.nextBelow(Types.object, type)) {
+            if (Arena.isDead(type)) {
+                dropSites(type, true);
+            }
+        }
+        Subclasses.dropDead();
+    }
+
+    public static void forgetZeroedSites() {
+        for (Klass type = Types.object; type != null; type = Subclasses.nextBelow(Types.object, type)) {
+            dropSites(type, false);
+        }
+    }
+
+    private static void dropSites(Klass type, boolean dropsAll) {
+        for (int index = Linkage.of(type).hasDirectSites ? type.methodCount() : 0; --index >= 0; ) {
+            Calls calls = type.methods[index] == null ? null : (Calls) type.methods[index].calls;
+            if (calls != null) {
+                calls.directSites =
+                        dropsAll ? SavedSite.dropAll(calls.directSites) : SavedSite.dropZeroed(calls.directSites);
             }
         }
     }

@@ -47,6 +47,7 @@ public final class Initialiser {
                 Magic.call(Linker.entryOf(initialiser));
             }
             linkage.state = Linkage.INITIALISED;
+            linkage.earlySites = SavedSite.dropAll(linkage.earlySites);
             Statics.noteConstants(type);
         } catch (Throwable thrown) {
             throw failure(type, thrown);
@@ -83,6 +84,13 @@ public final class Initialiser {
             Linkage linkage = Linkage.of(type);
             linkage.earlySites = SavedSite.restoreAll(linkage.earlySites);
             type = linkage.outerInitialising;
+        }
+    }
+
+    /** Only the running thread's classes have early sites. */
+    public static void forgetZeroedSites() {
+        for (Klass type = Scheduler.running.initialising; type != null; type = Linkage.of(type).outerInitialising) {
+            Linkage.of(type).earlySites = SavedSite.dropZeroed(Linkage.of(type).earlySites);
         }
     }
 

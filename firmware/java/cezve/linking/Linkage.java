@@ -21,10 +21,15 @@ final class Linkage extends Metadata {
     /** The sites that were quickened while it was being initialised. */
     SavedSite earlySites;
 
+    /** Those that name it for a method that it inherits. */
+    Selector selectors;
+
     Klass firstSubclass;
     Klass nextSibling;
     /** Some method of its has, or had, {@link Calls#directSites}. */
     boolean hasDirectSites;
+    /** Some method of its has a {@link Calls#lastEntryCell}. */
+    boolean hasHandleCalls;
 
     private Linkage(int state) {
         this.state = state;
@@ -33,6 +38,7 @@ final class Linkage extends Metadata {
     static Linkage of(Klass type) {
         if (type.linkage == null) {
             boolean hasNoFile = type.constants == null;
+            Metadata.placeNextIn(type.arena);
             type.linkage = new Linkage(hasNoFile ? INITIALISED : UNINITIALISED);
         }
         return (Linkage) type.linkage;

@@ -16,6 +16,7 @@ import cezve.metadata.Descriptors;
 import cezve.metadata.FileIndex;
 import cezve.metadata.Handlers;
 import cezve.metadata.Instructions;
+import cezve.metadata.Klass;
 import cezve.metadata.Method;
 import cezve.verifier.Verifier;
 
@@ -44,7 +45,7 @@ public final class Linker {
     public static int cellOf(Method method) {
         Calls calls = Calls.of(method);
         if (calls.entryCell == 0) {
-            calls.entryCell = Pool.add(entryOf(method));
+            calls.entryCell = Pool.add(method.owner, entryOf(method));
         }
         return calls.entryCell;
     }
@@ -82,7 +83,7 @@ public final class Linker {
         CallStack.allowFor(reach << Layout.REACH_UNIT_SHIFT);
         int constants = method.owner.constants.resolved | narrowing(method);
         int handlers = Handlers.keep(method, attribute + 8 + length);
-        int header = roomFor(length) | (method.owner.isGenerated ? Layout.FIRMWARE_BIT : 0);
+        int header = roomFor(method.owner, length) | (method.owner.isGenerated ? Layout.FIRMWARE_BIT : 0);
         int entry = install(header, constants, file.address(attribute + 8), length, shape);
         method.place(entry, length, handlers);
         return entry;
@@ -99,8 +100,8 @@ public final class Linker {
     }
 
     /** Memory for so many bytes of code and their header. */
-    static int roomFor(int length) {
-        return Metaspace.takeCode(Layout.CODE_TARGET + length);
+    static int roomFor(Klass owner, int length) {
+        return Metaspace.takeCode(owner, Layout.CODE_TARGET + length);
     }
 
     /** Copies code into its room, behind its header, and returns its entry. Both have the same {@code FIRMWARE_BIT}. */

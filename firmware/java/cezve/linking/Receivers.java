@@ -2,6 +2,7 @@ package cezve.linking;
 
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
+import cezve.memory.Hubs;
 
 /** The class of the receivers that each hot call has been seen with, so that the optimiser can inline its method. */
 @NoAllocation
@@ -62,5 +63,23 @@ public final class Receivers {
     public static int onlyHubAt(int pc) {
         int entry = entryOf(pc);
         return entry == 0 || Magic.loadInt(entry + HUB) == MANY ? 0 : Magic.loadInt(entry + HUB) & -LOOKS;
+    }
+
+    /** A site that has had one throwaway class is likely to get another. */
+    public static void forgetDeadHubs() {
+        for (int entry = table; areWanted && entry < table + TABLE_BYTES; entry += ENTRY_BYTES) {
+            if (Magic.loadInt(entry + HUB) != MANY && Hubs.isDead(Magic.loadInt(entry + HUB) & -LOOKS)) {
+                Magic.storeInt(entry + HUB, MANY);
+            }
+        }
+    }
+
+    /** An entry that comes to lie behind a gap is lost, and its site is looked at again. */
+    public static void forgetZeroedSites() {
+        for (int entry = table; areWanted && entry < table + TABLE_BYTES; entry += ENTRY_BYTES) {
+            if (Magic.loadInt(entry) != 0 && Magic.loadByte(Magic.loadInt(entry)) == 0) {
+                Magic.storeLong(entry, 0);
+            }
+        }
     }
 }

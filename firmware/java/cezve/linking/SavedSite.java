@@ -34,11 +34,41 @@ final class SavedSite extends Metadata {
             SavedSite site = list;
             Instructions.rewrite(site.pc, site.opcode, site.operand);
             withdraw(site.pc);
-            list = site.next;
-            site.next = unused;
-            unused = site;
+            list = site.recycle();
         }
         return null;
+    }
+
+    /** Lets the sites stay as they are, and returns the empty list. */
+    static SavedSite dropAll(SavedSite list) {
+        while (list != null) {
+            list = list.recycle();
+        }
+        return null;
+    }
+
+    /** Returns the list without the sites of code that has been freed. */
+    static SavedSite dropZeroed(SavedSite list) {
+        SavedSite kept = null;
+        while (list != null) {
+            SavedSite site = list;
+            if (Bytes.u1(site.pc) == 0) {
+                list = site.recycle();
+            } else {
+                list = site.next;
+                site.next = kept;
+                kept = site;
+            }
+        }
+        return kept;
+    }
+
+    /** Returns the rest of its list. */
+    private SavedSite recycle() {
+        SavedSite rest = next;
+        next = unused;
+        unused = this;
+        return rest;
     }
 
     /** Lets the optimiser discard the code that relies on what a site was. */

@@ -23,8 +23,8 @@ public final class Statics {
             int attribute = constants.findAttribute(field.position + 6, Magic.utf8("ConstantValue"));
             int value = attribute == 0 ? 0 : Constants.resolve(constants, constants.file.u2(attribute));
             field.place = field.type == 'L'
-                    ? Pool.addReference(value == 0 ? null : Magic.loadReference(value))
-                    : addPrimitive(field.type, value);
+                    ? Pool.addReference(field.owner, value == 0 ? null : Magic.loadReference(value))
+                    : addPrimitive(field.owner, field.type, value);
             noteIfConstant(field);
         }
         return field.place;
@@ -57,10 +57,10 @@ public final class Statics {
     private static native void withdrawConstants();
 
     /** The value is at an address, unless that is 0. A narrow field's second word tells the hardware its width. */
-    private static int addPrimitive(int type, int value) {
+    private static int addPrimitive(Klass owner, int type, int value) {
         int words = Descriptors.slots(type);
         int narrowing = Descriptors.narrowing(type);
-        int index = Pool.reserve(narrowing == 0 ? words : 2);
+        int index = Pool.reserve(owner, narrowing == 0 ? words : 2);
         if (narrowing != 0) {
             Magic.storeInt(Pool.address(index + 1), narrowing);
         }

@@ -22,7 +22,7 @@ public final class Wrappers {
     /** Holds a synchronized method's monitor around its body. */
     static int locking(Method method, int body) {
         int mirror = method.has(Access.STATIC) ? Mirrors.cellOf(method.owner) : 0;
-        int cell = Pool.add(body);
+        int cell = Pool.add(method.owner, body);
         CodeWriter.begin();
         monitor(Op.MONITORENTER, mirror);
         int start = CodeWriter.position();
@@ -35,7 +35,7 @@ public final class Wrappers {
         monitor(Op.MONITOREXIT, mirror);
         CodeWriter.emit(Op.ATHROW);
         return CodeWriter.install(method.owner, method.name, method.descriptor, method.argumentSlots(),
-                Handlers.forAll(start, end, handler));
+                Handlers.forAll(method.owner, start, end, handler));
     }
 
     private static void monitor(int opcode, int mirror) {
@@ -59,7 +59,7 @@ public final class Wrappers {
             CodeWriter.loadArguments(method);
             CodeWriter.emit(Op.INVOKESTATIC_QUICK, cell);
             CodeWriter.returnSlots(Descriptors.resultType(method.descriptor));
-            calls.nullCheckingCell = Pool.add(CodeWriter.installFor(method));
+            calls.nullCheckingCell = Pool.add(method.owner, CodeWriter.installFor(method));
         }
         return calls.nullCheckingCell;
     }
@@ -75,7 +75,7 @@ public final class Wrappers {
             CodeWriter.emit(method.argumentSlots());
             CodeWriter.emit(0);
             CodeWriter.returnSlots(Descriptors.resultType(method.descriptor));
-            calls.forwarderCell = Pool.add(CodeWriter.installFor(method));
+            calls.forwarderCell = Pool.add(method.owner, CodeWriter.installFor(method));
         }
         return calls.forwarderCell;
     }

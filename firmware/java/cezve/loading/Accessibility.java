@@ -6,6 +6,7 @@ import cezve.machine.CriticalSection;
 import cezve.machine.Magic;
 import cezve.machine.Phase;
 import cezve.machine.Utf8;
+import cezve.memory.Pool;
 import cezve.metadata.Access;
 import cezve.metadata.Field;
 import cezve.metadata.Frames;
@@ -90,7 +91,10 @@ public final class Accessibility {
 
     /** For a hidden class that has just been defined. */
     public static void joinNest(Klass hidden, Klass member) {
-        Definition.of(hidden).nestHost = nestHost(member);
+        Klass host = nestHost(member);
+        // No namespace has a host that is hidden too.
+        Pool.addReference(hidden, Mirrors.of(host));
+        Definition.of(hidden).nestHost = host;
     }
 
     /** Only its own class may set a final field, and in newer class files only in an initialiser. */

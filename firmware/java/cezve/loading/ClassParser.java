@@ -4,6 +4,7 @@ import cezve.format.Format;
 import cezve.machine.Bytes;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
+import cezve.machine.Metadata;
 import cezve.machine.Utf8;
 import cezve.machine.Versions;
 import cezve.memory.Metaspace;
@@ -32,11 +33,11 @@ public final class ClassParser {
     private ClassParser() {}
 
     /** Parses the fixed file that was found under a name. The format of one that is trusted goes unchecked. */
-    static Klass parseFixed(Utf8 name, FileIndex fixed, boolean isTrusted) {
-        Klass type = begin(name, fixed);
+    static Klass parseFixed(Utf8 name, FileIndex fixed, boolean isTrusted, Metadata arena) {
+        Klass type = begin(name, fixed, arena);
         checkHeader();
         take(2);
-        indexConstants(fixed, Metaspace.take(entryBytes(fixed)));
+        indexConstants(fixed, Metaspace.take(arena, entryBytes(fixed)));
         parse(type, 0);
         type.isTrusted = isTrusted;
         if (!isTrusted) {
@@ -47,20 +48,20 @@ public final class ClassParser {
 
     /** Receives and parses a file of the library's. */
     static Klass parseCached(Utf8 name, int length) {
-        Klass type = begin(name, new FileIndex(0, length));
+        Klass type = begin(name, new FileIndex(0, length), null);
         indexConstants(file, ClassFiles.receiveCached(file));
         return parseTrusted(type, 0);
     }
 
     /** Parses a file that the host's linker has placed, and given the words for its resolved constants. */
     public static Klass parseLinked(int address, int length, int resolved) {
-        Klass type = begin(null, new FileIndex(address, length));
+        Klass type = begin(null, new FileIndex(address, length), null);
         indexConstants(file, ClassFiles.roomForEntries(file));
         return parseTrusted(type, resolved);
     }
 
-    private static Klass begin(Utf8 name, FileIndex parsed) {
-        Klass type = Definition.newType(name, Definition.LOADING);
+    private static Klass begin(Utf8 name, FileIndex parsed, Metadata arena) {
+        Klass type = Definition.newType(name, Definition.LOADING, arena);
         type.file = file = parsed;
         parsed.owner = type;
         next = parsed.start;
@@ -78,14 +79,17 @@ public final class ClassParser {
     /** Goes on after the constants. */
     private static void parse(Klass type, int resolved) {
         int count = file.u2(file.start + CONSTANT_COUNT);
-        type.constants = new ConstantPool(file, count, resolved != 0 ? resolved : Metaspace.allocate(4 * count + 4));
+        int cells = resolved != 0 ? resolved : Metaspace.allocate(type, 4 * count + 4);
+        Metadata.placeNextIn(type.arena);
+        type.constants = new ConstantPool(file, count, cells);
         Magic.storeReference(type.constants.resolved, type);
         type.flags = u2();
         type.name = type.constants.className(u2());
         file.hierarchy = take(2);
         take(2 * u2());
-        type.fields = Metaspace.array(u2());
+        type.fields = Metaspace.array(type, u2());
         for (int index = 0; index < type.fields.length; index++) {
+            Metadata.placeNextIn(type.arena);
             type.fields[index] = new Field(type, member());
         }
         indexMethods(type);
@@ -197,9 +201,9 @@ public final class ClassParser {
 
     private static void indexMethods(Klass type) {
         int count = u2();
-        int[] positions = file.methodPositions = Metaspace.array(count);
-        int[] fingerprints = file.methodFingerprints = Metaspace.array(count);
-        type.methods = Metaspace.array(count);
+        int[] positions = file.methodPositions = Metaspace.array(type, count);
+        int[] fingerprints = file.methodFingerprints = Metaspace.array(type, count);
+        type.methods = Metaspace.array(type, count);
         ConstantPool constants = type.constants;
         for (int index = 0; index < count; index++) {
             int member = file.address(positions[index] = member());

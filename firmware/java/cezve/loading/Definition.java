@@ -33,8 +33,11 @@ final class Definition extends Metadata {
         this.state = state;
     }
 
-    static Klass newType(Utf8 name, int state) {
-        return new Klass(name, new Definition(state));
+    static Klass newType(Utf8 name, int state, Metadata arena) {
+        Metadata.placeNextIn(arena);
+        Definition definition = new Definition(state);
+        Metadata.placeNextIn(arena);
+        return new Klass(name, arena, definition);
     }
 
     static Definition of(Klass type) {

@@ -56,7 +56,7 @@ final class Inheritance {
         for (int index = 0; index < type.methodCount(); index++) {
             count += isFinal(type, index) ? 1 : 0;
         }
-        int[] indices = Metaspace.array(count);
+        int[] indices = Metaspace.array(type, count);
         for (int index = type.methodCount() - 1; index >= 0; index--) {
             if (isFinal(type, index)) {
                 indices[--count] = index;

@@ -17,6 +17,7 @@ public final class Loader {
 
     /** How many classes have been loaded, by any loader. */
     public static int classCount;
+    public static int unloadedCount;
     static Klass[] table;
     private static ReplacedClass[] replaced;
     /** How many classes wait for their supertypes. */
@@ -100,7 +101,7 @@ public final class Loader {
     /** Takes a name, so that no class can be loaded under it. */
     public static void forbid(Utf8 name) {
         if (lookUp(name) == null) {
-            enter(Definition.newType(name.slice(0, name.length()), Definition.FORBIDDEN));
+            enter(Definition.newType(name.slice(null, 0, name.length()), Definition.FORBIDDEN, null));
         }
     }
 
@@ -111,7 +112,7 @@ public final class Loader {
         }
         Utf8 module = receiveName();
         Klass type = origin == Protocol.FROM_JDK ? ClassParser.parseCached(name, Mailbox.receive())
-                : ClassParser.parseFixed(name, ClassFiles.receiveFixed(), false);
+                : ClassParser.parseFixed(name, ClassFiles.receiveFixed(), false, null);
         if (type.isTrusted) {
             type.module = module;
             type.isSupport = name.startsWith(Magic.utf8("cezve/library/"))

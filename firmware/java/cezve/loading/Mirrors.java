@@ -2,6 +2,7 @@ package cezve.loading;
 
 import cezve.machine.Layout;
 import cezve.machine.Magic;
+import cezve.memory.ClassUses;
 import cezve.memory.Heap;
 import cezve.memory.Pool;
 import cezve.memory.Raw;
@@ -11,9 +12,6 @@ import cezve.metadata.Klass;
 
 /** The {@code Class} objects that stand for types in Java. */
 public final class Mirrors {
-    /** A hidden first field of {@code Class} points back at the type. */
-    static final int CLASS_OFFSET = Layout.OBJECT_FIELDS;
-
     private Mirrors() {}
 
     /** The pool index of a type's mirror. */
@@ -21,12 +19,12 @@ public final class Mirrors {
         Definition definition = Definition.of(type);
         if (definition.mirror == 0) {
             shadow.java.lang.Class mirror = (shadow.java.lang.Class) Heap.newInstance(Types.classType);
-            Raw.putInt(mirror, CLASS_OFFSET, Magic.pointerTo(type));
+            Raw.putInt(mirror, ClassUses.MIRRORED_OFFSET, Magic.pointerTo(type));
             mirror.primitive = type.primitive != 0;
             mirror.classLoader = UserClasses.loaderOf(type);
             mirror.modifiers = (char) modifiers(type);
             mirror.componentType = type.component == null ? null : of(type.component);
-            definition.mirror = Pool.addReference(mirror);
+            definition.mirror = Pool.addReference(type, mirror);
         }
         return definition.mirror;
     }
@@ -40,7 +38,7 @@ public final class Mirrors {
         if (mirror == null) {
             throw new NullPointerException();
         }
-        return Magic.at(Raw.getInt(mirror, CLASS_OFFSET));
+        return Magic.at(Raw.getInt(mirror, ClassUses.MIRRORED_OFFSET));
     }
 
     /** The position of a nested class's own row in its InnerClasses attribute, or 0. */

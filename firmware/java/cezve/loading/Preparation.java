@@ -5,6 +5,8 @@ import cezve.machine.Hook;
 import cezve.machine.Layout;
 import cezve.machine.Limits;
 import cezve.machine.Magic;
+import cezve.memory.Arena;
+import cezve.memory.ClassUses;
 import cezve.memory.Instances;
 import cezve.memory.Metaspace;
 import cezve.metadata.Access;
@@ -31,6 +33,9 @@ final class Preparation {
         Instances.describeClass(type, placeFields(type), Vtables.lengthOf(type));
         admit(type);
         Loader.classCount++;
+        if (type.arena != null) {
+            ((Arena) type.arena).classCount++;
+        }
         Definition.of(type).state = Definition.LOADED;
     }
 
@@ -65,7 +70,7 @@ final class Preparation {
             }
             inherit(type, type.parent);
         }
-        type.interfaces = Metaspace.array(type.file.u2(type.file.hierarchy + 2));
+        type.interfaces = Metaspace.array(type, type.file.u2(type.file.hierarchy + 2));
         for (int index = 0; index < type.interfaces.length; index++) {
             Klass implemented =
                     Resolver.resolveClass(type.constants, type.file.u2(type.file.hierarchy + 4 + 2 * index));
@@ -88,12 +93,12 @@ final class Preparation {
             type.allInterfaces = inherited;
             return;
         }
-        Klass[] all = Metaspace.copyOf(inherited, most);
+        Klass[] all = Metaspace.copyOf(type, inherited, most);
         int count = inherited.length;
         for (Klass direct : type.interfaces) {
             count = addNew(all, addNew(all, count, direct.allInterfaces), direct);
         }
-        type.allInterfaces = Metaspace.copyOf(all, count);
+        type.allInterfaces = Metaspace.copyOf(type, all, count);
     }
 
     /** Appends the candidates that are not among the first {@code count}, and returns the new count. */
@@ -118,7 +123,7 @@ final class Preparation {
     private static int placeFields(Klass type) {
         int offset = type.parent == null ? Layout.OBJECT_FIELDS : Instances.of(type.parent).size;
         if (type.name.is(Magic.utf8("java/lang/Class"))) {
-            offset = Mirrors.CLASS_OFFSET + 4;
+            offset = ClassUses.MIRRORED_OFFSET + 4;
         }
         for (int shift = 3; shift >= 0; shift--) {
             for (Field field : type.fields) {

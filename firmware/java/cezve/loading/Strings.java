@@ -14,18 +14,24 @@ import cezve.metadata.ConstantPool;
 public final class Strings {
     private static final byte LATIN1 = 0;
     private static final byte UTF16 = 1;
-    private static final int SCRATCH_BYTES = 512;
+    private static final int FIRST_SCRATCH_BYTES = 512;
     private static final int LEAST_PLACES = 2048;
 
     /** The places of the {@link WeakTable} that have been used. It has open addressing, and at most half are. */
     private static int count;
     private static int scratch;
+    private static int scratchBytes;
 
     private Strings() {}
 
     public static void setUp() {
         WeakTable.elements = (Object[]) Heap.newArray(Types.arrayOf(Types.object), LEAST_PLACES);
-        scratch = Metaspace.take(2 + SCRATCH_BYTES);
+        growScratch(FIRST_SCRATCH_BYTES);
+    }
+
+    private static void growScratch(int bytes) {
+        scratch = Metaspace.take(2 + bytes);
+        scratchBytes = bytes;
     }
 
     @Implements("Utf8.decode")
@@ -112,7 +118,10 @@ public final class Strings {
         if (length > Utf8.MOST_BYTES) {
             return null;
         }
-        Utf8 encoded = length <= SCRATCH_BYTES ? Utf8.startAt(scratch, length) : Utf8.ofLength(length);
+        if (length > scratchBytes) {
+            growScratch(2 * length);
+        }
+        Utf8 encoded = Utf8.startAt(scratch, length);
         encode((shadow.java.lang.String) (Object) text, encoded.start(), dot);
         return encoded;
     }

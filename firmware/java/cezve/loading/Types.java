@@ -2,6 +2,7 @@ package cezve.loading;
 
 import cezve.machine.Bytes;
 import cezve.machine.Magic;
+import cezve.machine.Metadata;
 import cezve.machine.Utf8;
 import cezve.memory.Instances;
 import cezve.memory.Metaspace;
@@ -40,15 +41,15 @@ public final class Types {
         }
     }
 
-    private static Klass makeType(Utf8 name, int visibility) {
-        Klass type = Definition.newType(name, Definition.LOADED);
+    private static Klass makeType(Utf8 name, int visibility, Metadata arena) {
+        Klass type = Definition.newType(name, Definition.LOADED, arena);
         type.flags = visibility | Access.FINAL | Access.ABSTRACT;
         type.isTrusted = true;
         return type;
     }
 
     private static Klass makePrimitive(char descriptor) {
-        Klass type = makeType(Descriptors.primitiveName(descriptor), Access.PUBLIC);
+        Klass type = makeType(Descriptors.primitiveName(descriptor), Access.PUBLIC, null);
         type.primitive = descriptor;
         type.module = object.module;
         type.interfaces = object.interfaces;
@@ -92,7 +93,7 @@ public final class Types {
             return arrayOf(load(user, descriptor, position + 1));
         }
         if (left > 2 && descriptor.at(position) == 'L' && descriptor.at(position + left - 1) == ';') {
-            return Loader.load(user, descriptor.slice(position + 1, position + left - 1));
+            return Loader.load(user, descriptor.slice(user.arena, position + 1, position + left - 1));
         }
         if (left != 1 || descriptor.at(position) == 'V' || primitive(descriptor.at(position)) == null) {
             throw Loader.missing(descriptor);
@@ -103,7 +104,7 @@ public final class Types {
     public static Klass arrayOf(Klass component) {
         Definition definition = (Definition) component.definition;
         if (definition.arrayType == null) {
-            Klass array = makeType(arrayName(component), component.flags & Access.PUBLIC);
+            Klass array = makeType(arrayName(component), component.flags & Access.PUBLIC, component.arena);
             array.module = component.module;
             array.loader = component.loader;
             array.parent = object;
@@ -120,7 +121,7 @@ public final class Types {
     private static Utf8 arrayName(Klass component) {
         boolean isClass = component.primitive == 0 && component.component == null;
         int length = component.primitive != 0 ? 1 : component.name.length();
-        Utf8 name = Utf8.ofLength(length + (isClass ? 3 : 1));
+        Utf8 name = Utf8.ofLength(component.arena, length + (isClass ? 3 : 1));
         int at = name.start();
         Magic.storeByte(at++, '[');
         if (component.primitive != 0) {

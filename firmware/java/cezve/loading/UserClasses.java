@@ -7,8 +7,11 @@ import cezve.machine.Bytes;
 import cezve.machine.CriticalSection;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
+import cezve.machine.Metadata;
 import cezve.machine.Phase;
 import cezve.machine.Utf8;
+import cezve.memory.Arena;
+import cezve.memory.Arenas;
 import cezve.memory.Metaspace;
 import cezve.memory.Pool;
 import cezve.memory.Raw;
@@ -62,10 +65,11 @@ public final class UserClasses {
     }
 
     /** Parses a copy of the bytes at an offset in an array, or with a null array at an address. */
-    private static Klass parse(Utf8 name, byte[] array, int offset, int length, boolean isTrusted) {
-        int file = Metaspace.take(length);
+    private static Klass parse(Utf8 name, byte[] array, int offset, int length, boolean isTrusted, Metadata arena) {
+        int file = Metaspace.take(arena, length);
         Raw.copy(array, offset, null, file, length);
-        Klass type = ClassParser.parseFixed(name, new FileIndex(file, length), isTrusted);
+        Metadata.placeNextIn(arena);
+        Klass type = ClassParser.parseFixed(name, new FileIndex(file, length), isTrusted, arena);
         // Its name means itself, whatever its loader would say.
         int ownName = Bytes.u2(type.constants.body(Bytes.u2(type.file.hierarchy - 2), ConstantPool.CLASS));
         boolean isOwnParent = Bytes.u2(type.file.hierarchy) != 0
@@ -79,7 +83,7 @@ public final class UserClasses {
 
     /** Defines a class for a call site in another, from a copy of the file at an address. */
     public static Klass generate(Klass host, int file, int length) {
-        Klass type = parse(host.name, null, file, length, host.isTrusted);
+        Klass type = parse(host.name, null, file, length, host.isTrusted, host.arena);
         type.module = host.module;
         type.loader = host.loader;
         type.isHidden = true;
@@ -88,34 +92,59 @@ public final class UserClasses {
         return type;
     }
 
-    public static Klass define(ClassLoader loader, String name, byte[] bytes, boolean isHidden) {
+    public static Class<?> define(ClassLoader loader, String name, byte[] bytes, boolean isHidden) {
         int phase = Phases.enter(Phase.LOAD);
         CriticalSection.enter();
+        Arena arena = null;
         try {
-            Utf8 expected = name == null ? null : Strings.internalName(name);
-            Klass type = parse(expected != null ? expected : Magic.utf8("<Unknown>"),
-                    bytes, Layout.ARRAY_ELEMENTS, bytes.length, loader == null);
-            if (expected != null && !isHidden) {
-                Loader.requireName(type, expected);
-            }
-            type.isHidden = isHidden;
-            type.module = loader == null ? Types.object.module : null;
-            type.loader = loader == null || loader == appLoader ? 0 : Pool.addReference(loader);
-            if (type.loader != 0 || isHidden) {
-                Preparation.prepare(type);
-                Definition.of(type).serial = ++count;
-                Definition.of(type).next = newest;
-                newest = type;
-            } else if (Loader.findLoaded(type.name) == null && Loader.find(type.name, true) == null) {
-                Loader.define(type);
-            } else {
-                throw new LinkageError("loader " + (loader == null ? "'bootstrap'" : "'app'")
-                        + " attempted duplicate class definition for " + type.javaName() + ".");
-            }
-            return type;
+            arena = isHidden || (loader != null && loader != appLoader) ? Arenas.open(bytes.length) : null;
+            return Mirrors.of(define(loader, name, bytes, isHidden, arena));
         } finally {
+            if (arena != null) {
+                arena.isPinned = false;
+            }
             CriticalSection.leave();
             Phases.enter(phase);
+        }
+    }
+
+    private static Klass define(ClassLoader loader, String name, byte[] bytes, boolean isHidden, Arena arena) {
+        Utf8 expected = name == null ? null : Strings.internalName(name);
+        Klass type = parse(expected != null ? expected : Magic.utf8("<Unknown>"),
+                bytes, Layout.ARRAY_ELEMENTS, bytes.length, loader == null, arena);
+        if (expected != null && !isHidden) {
+            Loader.requireName(type, expected);
+        }
+        type.isHidden = isHidden;
+        type.module = loader == null ? Types.object.module : null;
+        type.loader = loader == null || loader == appLoader ? 0 : Pool.addReference(type, loader);
+        if (arena != null) {
+            Preparation.prepare(type);
+            Definition.of(type).serial = ++count;
+            Definition.of(type).next = newest;
+            newest = type;
+        } else if (Loader.findLoaded(type.name) == null && Loader.find(type.name, true) == null) {
+            Loader.define(type);
+        } else {
+            throw new LinkageError("loader " + (loader == null ? "'bootstrap'" : "'app'")
+                    + " attempted duplicate class definition for " + type.javaName() + ".");
+        }
+        return type;
+    }
+
+    public static void forgetDead() {
+        Klass newer = null;
+        for (Klass type = newest; type != null; type = Definition.of(type).next) {
+            if (!Arena.isDead(type)) {
+                newer = type;
+                continue;
+            }
+            if (newer == null) {
+                newest = Definition.of(type).next;
+            } else {
+                Definition.of(newer).next = Definition.of(type).next;
+            }
+            Loader.unloadedCount += ((Arena) type.arena).classCount;
         }
     }
 }

@@ -6,8 +6,9 @@ public final class Utf8 extends Metadata {
 
     private Utf8() {}
 
-    /** Room for a new name, which the caller fills. */
-    public static Utf8 ofLength(int length) {
+    /** Room in an arena for a new name, which the caller fills. */
+    public static Utf8 ofLength(Metadata arena, int length) {
+        Metadata.placeNextIn(arena);
         return startAt(Metadata.allocate(2 + length), length);
     }
 
@@ -105,8 +106,8 @@ public final class Utf8 extends Metadata {
         return position;
     }
 
-    public Utf8 slice(int from, int to) {
-        Utf8 part = ofLength(to - from);
+    public Utf8 slice(Metadata arena, int from, int to) {
+        Utf8 part = ofLength(arena, to - from);
         Bytes.copy(start() + from, part.start(), to - from);
         return part;
     }

@@ -1,5 +1,6 @@
 package cezve.memory;
 
+import cezve.board.Panic;
 import cezve.machine.Bytes;
 import cezve.machine.Frequent;
 import cezve.machine.Layout;
@@ -18,9 +19,18 @@ public final class Blocks {
     private static final int KEPT_FREE = 1 << 20;
     /** What is kept once the reserves are open, since a shutdown hook needs a stack. */
     private static final int KEPT_FREE_AT_THE_END = Reserves.HEAP_BYTES / 2;
+    /** Stacks that take less than this in all are never folded. */
+    private static final int LEAST_SLACK = 256 << 10;
+    /** With less than this free, a thread that has been unfolded has the garbage collected. */
+    private static final int KEPT_FOR_UNFOLDING = Reserves.MEMORY_BYTES + (64 << 10);
 
-    /** The size of all together. */
+    /** The size of all together, and the part of it that folding would save. */
     static int used;
+    private static int slack;
+    /** The next packing folds all that it can. */
+    private static boolean mustFold;
+    /** The last unfolding has left little room. */
+    private static boolean isCramped;
     private static Block highest;
     private static Block lowest;
 
@@ -42,6 +52,9 @@ public final class Blocks {
     public static Block take(int bytes, CallStack stack) {
         bytes = Bytes.roundUp(bytes, Layout.LINE_BYTES);
         int kept = Reserves.areOpen() ? KEPT_FREE_AT_THE_END : KEPT_FREE;
+        if (isCrowded() || (Heap.spareAbove(Spaces.oldTop) < bytes + kept && canFold())) {
+            foldAll();
+        }
         if (!Heap.canYield(bytes + kept)) {
             return null;
         }
@@ -49,10 +62,16 @@ public final class Blocks {
         if (lowest != null && (lowest.address - bytes < Spaces.zeroedEnd() + kept / 2 || isMostlyHoles())) {
             pack(topFor(GAP_BYTES, bytes));
         }
-        block.address = (lowest == null ? topFor(GAP_BYTES, bytes) : lowest.address) - bytes;
-        FileCache.clearFrom(block.address);
-        block.bytes = bytes;
         block.stack = stack;
+        addLowest(block, (lowest == null ? topFor(GAP_BYTES, bytes) : lowest.address) - bytes, bytes);
+        return block;
+    }
+
+    @NoAllocation
+    private static void addLowest(Block block, int address, int bytes) {
+        FileCache.clearFrom(address);
+        block.address = address;
+        block.bytes = bytes;
         block.higher = lowest;
         block.lower = null;
         if (lowest == null) {
@@ -62,7 +81,51 @@ public final class Blocks {
         }
         lowest = block;
         used += bytes;
-        return block;
+        slack += block.slack();
+    }
+
+    @NoAllocation
+    static boolean canFold() {
+        return slack > LEAST_SLACK;
+    }
+
+    /** Whether the stacks' unused room is more than all the memory that is left. */
+    @NoAllocation
+    private static boolean isCrowded() {
+        return canFold() && slack > Heap.spareAbove(Spaces.oldTop);
+    }
+
+    @NoAllocation
+    private static void foldAll() {
+        mustFold = true;
+        pack(Metaspace.bottom - (gap() < GAP_BYTES ? gap() : GAP_BYTES));
+    }
+
+    /** Moves a folded stack below the others, into the room that the heap always leaves. */
+    @NoAllocation
+    static void unfold(Block block) {
+        int bytes = Bytes.roundUp(block.stack.unfoldedBytes(), Layout.LINE_BYTES);
+        if (isCrowded() || lowest.address - bytes < Spaces.zeroedEnd() + Reserves.HEAP_BYTES) {
+            mustFold = true;
+            pack(topFor(GAP_BYTES, bytes + KEPT_FOR_UNFOLDING));
+        }
+        int address = lowest.address - bytes;
+        if (address < Spaces.zeroedEnd()) {
+            Panic.halt(Magic.utf8("The threads' stacks have filled the memory, so that none of them can go on.\n"));
+        }
+        vacate(block);
+        block.stack.isFolded = false;
+        addLowest(block, address, bytes);
+        block.stack.relocate(address);
+        isCramped = Heap.spareAbove(Spaces.zeroedEnd()) < KEPT_FOR_UNFOLDING;
+    }
+
+    /** For a thread that has just resumed. Stacks can deepen without allocating, and then need the garbage's room. */
+    public static void restoreRoom() {
+        if (isCramped) {
+            isCramped = false;
+            Heap.canYield(KEPT_FOR_UNFOLDING);
+        }
     }
 
     /** Waiting for that keeps the copying in proportion to what has been released. */
@@ -77,6 +140,7 @@ public final class Blocks {
             return;
         }
         used -= block.bytes;
+        slack -= block.slack();
         block.bytes = 0;
         if (block.higher == null) {
             highest = block.lower;
@@ -107,9 +171,10 @@ public final class Blocks {
         pack(Metaspace.bottom);
     }
 
-    /** After a major collection, gives the heap all that the blocks can spare. Under stress they move in any case. */
+    /** After a major collection, gives the heap all that the blocks can spare. Under stress they move and fold. */
     @NoAllocation
-    static void tighten() {
+    static void tighten(boolean isLastResort) {
+        mustFold = Collector.stressInterval != 0 || isCrowded() || (isLastResort && canFold());
         if (Collector.stressInterval != 0) {
             pack(topFor(gap() == GAP_BYTES ? GAP_BYTES - Layout.LINE_BYTES : GAP_BYTES, 0));
         } else {
@@ -149,9 +214,7 @@ public final class Blocks {
     private static void slideTo(int top) {
         for (Block block = highest; block != null; block = block.lower) {
             if (block.stack != null) {
-                used -= block.bytes;
-                block.bytes = Bytes.roundUp(block.stack.shrink(), Layout.LINE_BYTES);
-                used += block.bytes;
+                resize(block);
             }
             top -= block.bytes;
             block.destination = top;
@@ -165,6 +228,17 @@ public final class Blocks {
                 move(block);
             }
         }
+        mustFold = false;
+    }
+
+    @NoAllocation
+    private static void resize(Block block) {
+        used -= block.bytes;
+        slack -= block.slack();
+        block.stack.isFolded |= mustFold && block.slack() != 0 && block.stack != CallStack.running;
+        block.bytes = Bytes.roundUp(block.stack.shrink(), Layout.LINE_BYTES);
+        used += block.bytes;
+        slack += block.slack();
     }
 
     @NoAllocation

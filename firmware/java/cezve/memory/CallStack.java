@@ -13,7 +13,8 @@ import cezve.metadata.Frames;
  * and for making errors.
  *
  * <p>The main thread's has its full size from the start, and stays where it is. The others are {@link Blocks}, which
- * move and shrink. So the firmware must not keep a slot's number across anything that allocates.
+ * move and shrink. So the firmware must not keep a slot's number across anything that allocates. When memory is short,
+ * a suspended one is <i>folded</i>: it keeps only its frames, and gets its room back before it runs again.
  */
 @NoAllocation
 public final class CallStack extends Metadata {
@@ -49,6 +50,7 @@ public final class CallStack extends Metadata {
     boolean hasRunSinceMajor;
     /** Its thread reports an exception or ends, and may use the {@link Reserves} for that. */
     public boolean isEnding;
+    boolean isFolded;
     /** Where it goes on, while another runs. */
     private int pc;
     public int frame;
@@ -202,7 +204,18 @@ public final class CallStack extends Metadata {
         if (bottom + slots < limit && !isOverflowing) {
             limit = bottom + slots;
         }
+        return isFolded ? PADDING_BYTES + (stackPointer - bottom) * Layout.SLOT_BYTES : unfoldedBytes();
+    }
+
+    int unfoldedBytes() {
         return bytesFor(limit - bottom, mostSlots);
+    }
+
+    /** Gives it its room back, if it is folded. That moves the other stacks too, but collects nothing. */
+    public void unfold() {
+        if (isFolded) {
+            Blocks.unfold(block);
+        }
     }
 
     /** Moves the running stack to a block with room for so many slots, and returns there. */

@@ -17,7 +17,7 @@ import cezve.metadata.Frames;
 public final class Collector {
     static final int MINOR = 0;
     private static final int MAJOR = 1;
-    /** A major collection that clears soft references too. */
+    /** A major collection that clears soft references too, and folds the stacks. */
     private static final int LAST_RESORT = 2;
     /** Not a collection, but the check after one. */
     private static final int CHECK = 3;
@@ -40,6 +40,10 @@ public final class Collector {
 
     public static void collectAll() {
         collect(MAJOR);
+    }
+
+    static void collectAsLastResort() {
+        collect(LAST_RESORT);
     }
 
     /** Empties the nursery as cheaply as it can be. */
@@ -68,7 +72,7 @@ public final class Collector {
         collect(MAJOR);
         // Without this margin, the last few bytes would each cost a major collection.
         int wanted = bytes + (Spaces.used() >> 12);
-        if (Spaces.free() < wanted && Compactor.keptSoft) {
+        if (Spaces.free() < wanted && (Compactor.keptSoft || Blocks.canFold())) {
             collect(LAST_RESORT);
         }
         Spaces.fitNurseryTo(bytes);
@@ -80,7 +84,7 @@ public final class Collector {
         run(wanted, Frames.pointer(Magic.frame()));
         scrubStackCache(0, 0, 0, 0, 0, 0, 0, 0);
         if (wanted != MINOR && Blocks.used != 0) {
-            Blocks.tighten();
+            Blocks.tighten(wanted == LAST_RESORT);
             Spaces.placeNursery(true);
         }
         announce(Phases.current());

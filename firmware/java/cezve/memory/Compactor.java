@@ -39,6 +39,7 @@ final class Compactor {
             markStackEnd = Remembered.tables + 2 * Remembered.tableBytes;
         }
         mark(stackEnd);
+        Arenas.sweep();
         WeakTable.sweep();
         WeakReferences.settle();
         Spaces.oldTop = LiveMap.plan();
@@ -53,7 +54,11 @@ final class Compactor {
         markStack = LiveMap.destinations;
         markStackOverflowed = false;
         int weakTable = WeakTable.hide();
+        boolean hasArenas = Arenas.beginMarking();
         Roots.visit(stackEnd, false);
+        if (hasArenas) {
+            ClassUses.markInFrames(stackEnd);
+        }
         drainMarkStack();
         while (markStackOverflowed) {
             markStackOverflowed = false;
@@ -68,10 +73,12 @@ final class Compactor {
     }
 
     private static void drainMarkStack() {
-        while (markStack > LiveMap.destinations) {
-            markStack -= 4;
-            visitFields(Magic.loadInt(markStack), false);
-        }
+        do {
+            while (markStack > LiveMap.destinations) {
+                markStack -= 4;
+                visitFields(Magic.loadInt(markStack), false);
+            }
+        } while (Arenas.markNextPending());
     }
 
     private static void compact() {
@@ -137,6 +144,9 @@ final class Compactor {
     private static int visitFields(int object, boolean updates) {
         Klass type = Magic.loadReference(Magic.loadInt(object + Layout.OBJECT_HUB) + Layout.HUB_CLASS);
         Instances instances = (Instances) type.instances;
+        if (!updates && instances.classUses != 0) {
+            ClassUses.markIn(object, type, instances.classUses);
+        }
         int[] offsets = instances.referenceOffsets;
         if (offsets != null) {
             for (int offset : offsets) {

@@ -91,13 +91,17 @@ public final class Heap {
         }
         int room = Spaces.room();
         if (bytes > room) {
-            if (!Collector.reclaim(bytes)) {
+            if (!reclaim(bytes)) {
                 return false;
             }
             room = Spaces.room();
         }
         zeroAhead(bytes, room);
         return true;
+    }
+
+    private static boolean reclaim(int bytes) {
+        return Collector.reclaim(bytes) || (Arenas.freeDead() && Collector.reclaim(bytes));
     }
 
     @Frequent
@@ -156,7 +160,7 @@ public final class Heap {
         boolean isYoung = oldAllowance <= 0;
         boolean fits = isYoung ? bytes <= Spaces.room()
                 : bytes <= Spaces.free() && (Spaces.isNurseryEmpty() || Spaces.canPromoteAllAnd(bytes));
-        if (!fits && !Collector.reclaim(bytes)) {
+        if (!fits && !reclaim(bytes)) {
             throw exhausted(HEAP_SPACE);
         }
         if (!isYoung) {

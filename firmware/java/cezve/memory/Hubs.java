@@ -13,6 +13,8 @@ public final class Hubs {
 
     /** A table of one empty entry. */
     private static int noAnswers;
+    /** The list of those that have been asked about a class that can be unloaded. */
+    private static Instances firstAsked;
 
     private Hubs() {}
 
@@ -24,7 +26,7 @@ public final class Hubs {
     public static int keyOf(Klass type) {
         Instances instances = (Instances) type.instances;
         if (instances.key == 0) {
-            instances.key = Pool.reserve(2);
+            instances.key = Pool.reserve(type, 2);
             Magic.storeInt(Pool.address(instances.key), instances.hub);
             Magic.storeReference(Pool.address(instances.key + 1), type);
         }
@@ -41,7 +43,7 @@ public final class Hubs {
         Instances instances = (Instances) type.instances;
         if (instances.hub == 0) {
             int elementKey = type.component == null || type.component.primitive != 0 ? 0 : keyOf(type.component);
-            int hub = Metaspace.allocate(Layout.HUB_VTABLE + 4 * instances.vtableLength);
+            int hub = Metaspace.allocate(type, Layout.HUB_VTABLE + 4 * instances.vtableLength);
             Magic.storeInt(hub + Layout.HUB_SIZE, instances.size);
             Magic.storeReference(hub + Layout.HUB_CLASS, type);
             Magic.storeInt(hub + Layout.HUB_ANSWERS, noAnswers);
@@ -58,7 +60,34 @@ public final class Hubs {
     public static boolean answerSubtype(Klass type, int key) {
         boolean answer = type.isSubtypeOf(withKey(key));
         record(of(type), key, answer ? 1 : 0, MAX_ANSWERS_FOR_TYPES);
+        Instances instances = Instances.of(type);
+        if (withKey(key).arena != null && !instances.wasAsked) {
+            instances.wasAsked = true;
+            instances.nextAsked = firstAsked;
+            firstAsked = instances;
+        }
         return answer;
+    }
+
+    /** A dead class's key may go to another. The answers on live ones are given again when they are needed. */
+    public static void forgetAnswersOnArenas() {
+        for (; firstAsked != null; firstAsked = firstAsked.nextAsked) {
+            firstAsked.wasAsked = false;
+            int table = Magic.loadInt(firstAsked.hub + Layout.HUB_ANSWERS);
+            int last = table + 8 * Magic.loadInt(firstAsked.hub + Layout.HUB_ANSWER_MASK);
+            for (int entry = table; entry <= last; entry += 8) {
+                boolean isOnType = Magic.loadInt(entry) != 0 && (Magic.loadInt(entry + 4) >>> 1) == 0;
+                if (isOnType && withKey(Magic.loadInt(entry)).arena != null) {
+                    Magic.storeLong(entry, 0);
+                }
+            }
+        }
+    }
+
+    /** Whether a hub's class is dead. It takes 0 too. */
+    @NoAllocation
+    public static boolean isDead(int hub) {
+        return hub != 0 && Arena.isDead(Magic.loadReference(hub + Layout.HUB_CLASS));
     }
 
     public static void answerCall(Klass type, int selector, int entry) {
@@ -90,7 +119,7 @@ public final class Hubs {
                 return;
             }
             int largerMask = (mask << 1) | 7;
-            int larger = Metaspace.allocate(8 * (largerMask + 1));
+            int larger = Metaspace.allocate(Magic.loadReference(hub + Layout.HUB_CLASS), 8 * (largerMask + 1));
             for (int old = table; old <= table + 8 * mask; old += 8) {
                 if (Magic.loadInt(old) != 0) {
                     Magic.storeLong(larger + 8 * (Magic.loadInt(old) & largerMask), Magic.loadLong(old));

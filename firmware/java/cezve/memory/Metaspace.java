@@ -4,9 +4,14 @@ import cezve.machine.Bytes;
 import cezve.machine.Implements;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
+import cezve.machine.Metadata;
 import cezve.machine.NoAllocation;
+import cezve.metadata.Klass;
 
-/** Memory for class files, metadata and code. It grows down from the top, and pushes the {@link Blocks} before it. */
+/**
+ * Memory for class files, metadata and code. It grows down from the top, and pushes the {@link Blocks} before it. What
+ * is taken for a class that has an {@link Arena} is freed with that class, and all else stays.
+ */
 public final class Metaspace {
     private static final int CHUNK_BYTES = 16 << 10;
     /** Of a chunk, when the next is begun. */
@@ -16,11 +21,12 @@ public final class Metaspace {
     /** Nothing below this is taken. */
     static int bottom;
     /**
-     * The bytes from the bottom up that were loans. Roots may still point there, and would pass for objects' addresses,
-     * so the heap gets them only from a major collection, which clears those roots.
+     * The bytes from the bottom up that were loans or tracts. Roots may still point there, and would pass for objects'
+     * addresses, so the heap gets them only from a major collection, which clears those roots.
      */
     static int returned;
     private static int next;
+    private static int zeroed;
     private static int end;
     private static int nextCode;
     private static int codeEnd;
@@ -31,6 +37,10 @@ public final class Metaspace {
         bottom = top = end;
     }
 
+    public static int usedBytes() {
+        return top - bottom - returned - Tracts.freeBytes;
+    }
+
     @NoAllocation
     public static int bottom() {
         return bottom;
@@ -39,6 +49,12 @@ public final class Metaspace {
     /** Whole cache lines, with whatever they held. */
     public static int takeLines(int bytes) {
         bytes = Bytes.roundUp(bytes, Layout.LINE_BYTES);
+        int freed = (bytes >>> Layout.ADDRESS_BITS) != 0 ? 0 : Tracts.takeForGood(bytes);
+        return freed != 0 ? freed : takeNewLines(bytes);
+    }
+
+    /** They lie below all that is taken. */
+    static int takeNewLines(int bytes) {
         if (bytes >= 0 && bytes <= returned) {
             returned -= bytes;
             return bottom + returned;
@@ -77,26 +93,49 @@ public final class Metaspace {
         returned = 0;
     }
 
-    /** Aligned memory, with whatever it held. */
+    /** Aligned memory. A small piece is zeroed, and any other has whatever it held. */
     public static int take(int bytes) {
         if (bytes > end - next) {
             if (bytes > MOST_WASTED_BYTES) {
                 return takeLines(bytes);
             }
-            next = takeLines(CHUNK_BYTES);
+            zeroed = next = takeLines(CHUNK_BYTES);
             end = next + CHUNK_BYTES;
         }
         bytes = (bytes + 3) & -4;
         next += bytes;
+        // Clearing a whole line spares reading it from memory.
+        for (; zeroed < next; zeroed += Layout.LINE_BYTES) {
+            Magic.clearLine(zeroed);
+        }
         return next - bytes;
+    }
+
+    /** The same in a class's arena, unless that is null. */
+    public static int take(Metadata arena, int bytes) {
+        return arena == null ? take(bytes) : ((Arena) arena).take((bytes + 3) & -4);
     }
 
     /** Zeroed memory. */
     @Implements("Metadata.allocate")
     public static int allocate(int bytes) {
-        int address = take(bytes);
-        Bytes.clear(address, address + bytes);
+        Metadata arena = Metadata.arenaOfNext;
+        Metadata.arenaOfNext = null;
+        int address = take(arena, bytes);
+        if (arena != null || bytes > MOST_WASTED_BYTES) {
+            Bytes.clear(address, address + bytes);
+        }
         return address;
+    }
+
+    public static int allocate(Klass owner, int bytes) {
+        Metadata.arenaOfNext = owner.arena;
+        return allocate(bytes);
+    }
+
+    public static <T> T array(Klass owner, int length) {
+        Metadata.arenaOfNext = owner.arena;
+        return array(length);
     }
 
     /** An array of ints or of metadata. */
@@ -108,8 +147,8 @@ public final class Metaspace {
     }
 
     /** An array of ints or of metadata that starts with another's elements, as far as they fit. */
-    public static <T> T copyOf(T original, int length) {
-        T copy = array(length);
+    public static <T> T copyOf(Klass owner, T original, int length) {
+        T copy = array(owner, length);
         int common = Raw.lengthOf(original) < length ? Raw.lengthOf(original) : length;
         Raw.copy(original, Layout.ARRAY_ELEMENTS, copy, Layout.ARRAY_ELEMENTS, 4 * common);
         return copy;
@@ -123,8 +162,11 @@ public final class Metaspace {
      * Memory for code. It shares no line with data, which the data cache could hold back from fetch, and
      * neither does the word after it, which fetch reads too.
      */
-    public static int takeCode(int bytes) {
+    public static int takeCode(Klass owner, int bytes) {
         bytes = (bytes + 3) & -4;
+        if (owner.arena != null) {
+            return ((Arena) owner.arena).takeCode(bytes + 4);
+        }
         if (bytes + 4 > codeEnd - nextCode) {
             int size = bytes + 4 > CHUNK_BYTES ? bytes + 4 : CHUNK_BYTES;
             nextCode = takeLines(size);

@@ -4,10 +4,11 @@ import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Metadata;
 import cezve.machine.NoAllocation;
+import cezve.metadata.Klass;
 
 /**
  * What refers to objects from outside the heap: the tagged slots of the stacks, the threads' records, and the
- * words whose addresses are listed here.
+ * words whose addresses are listed here or in an {@link Arena}.
  */
 public final class Roots extends Metadata {
     private static final int CHUNK_LENGTH = 256;
@@ -34,7 +35,11 @@ public final class Roots extends Metadata {
      * The word must hold null or a reference, now and from now on. The write barrier doesn't watch the metaspace,
      * so a word there must be given its only object before anything else is allocated.
      */
-    public static void add(int address) {
+    public static void add(Klass owner, int address) {
+        if (owner.arena != null) {
+            ((Arena) owner.arena).hold(address | Arena.ROOT);
+            return;
+        }
         if (newest.count == newest.addresses.length) {
             newest = new Roots(Metaspace.array(CHUNK_LENGTH), 0);
         }
@@ -43,7 +48,7 @@ public final class Roots extends Metadata {
     }
 
     @NoAllocation
-    private static void visitWord(int address) {
+    static void visitWord(int address) {
         int reference = Magic.loadInt(address);
         if (reference != 0) {
             Magic.storeInt(address, Collector.visit(reference));
@@ -60,6 +65,7 @@ public final class Roots extends Metadata {
                 visitWord(chunk.addresses[index]);
             }
         }
+        Arenas.visitRoots(onlyRecent);
         for (int slot = CallStack.running.bottom; slot < stackEnd; slot++) {
             long tagged = Magic.loadSlot(slot);
             if ((int) (tagged >> 32) != 0) {

@@ -95,6 +95,24 @@ public final class ConstantPool extends Metadata {
         return file.start != 0 ? Magic.at(body) : SharedNames.of(file, body);
     }
 
+    /**
+     * A member's name or descriptor, whose index is at a position. In the library, only an array's descriptor can be a
+     * class's name too, so the word of any other is free to remember it.
+     */
+    public Utf8 memberTextAt(int position) {
+        int index = file.u2(position);
+        int known = file.start != 0 ? 0 : Magic.loadInt(cell(index));
+        // A class's record starts a word, and a shared name lies in the middle of one.
+        if ((known & 2) != 0) {
+            return Magic.at(known);
+        }
+        Utf8 text = utf8(index);
+        if (file.start == 0 && text.at(0) != '[') {
+            Magic.storeReference(cell(index), text);
+        }
+        return text;
+    }
+
     /** The text whose index is at a position. */
     public Utf8 utf8At(int position) {
         return utf8(file.u2(position));
@@ -116,11 +134,11 @@ public final class ConstantPool extends Metadata {
 
     /** The name in a constant whose second index is a name and type. */
     public Utf8 memberName(int body) {
-        return utf8(firstIndex(file.u2(body + 2), NAME_AND_TYPE));
+        return memberTextAt(body(file.u2(body + 2), NAME_AND_TYPE));
     }
 
     public Utf8 memberDescriptor(int body) {
-        return utf8At(body(file.u2(body + 2), NAME_AND_TYPE) + 2);
+        return memberTextAt(body(file.u2(body + 2), NAME_AND_TYPE) + 2);
     }
 
     @NoAllocation

@@ -25,9 +25,9 @@ public final class Field extends Metadata {
         this.owner = owner;
         this.position = position;
         flags = owner.file.u2(position);
-        name = owner.constants.utf8At(position + 2);
+        name = owner.constants.memberTextAt(position + 2);
         fingerprint = Utf8.fingerprintAt(Magic.pointerTo(name));
-        descriptor = owner.constants.utf8At(position + 4);
+        descriptor = owner.constants.memberTextAt(position + 4);
         type = Descriptors.typeAt(descriptor, 0);
     }
 

@@ -27,7 +27,8 @@ public final class Handlers {
     }
 
     /** A table that sends all that is thrown from {@code start} up to {@code end} to a target. */
-    public static int forAll(int start, int end, int target) {
+    public static int forAll(Klass owner, int start, int end, int target) {
+        Metadata.placeNextIn(owner.arena);
         int table = Metadata.allocate(2 + ROW_BYTES);
         Bytes.setU2(table, 1);
         Bytes.setU2(table + 2 + START, start);
@@ -74,7 +75,10 @@ public final class Handlers {
         for (int row = 0; row < rows; row++) {
             int index = file.u2(position + 2 + ROW_BYTES * row + CAUGHT);
             if (index != 0) {
-                caught = caught != null ? caught : Metadata.array(rows);
+                if (caught == null) {
+                    Metadata.placeNextIn(method.owner.arena);
+                    caught = Metadata.array(rows);
+                }
                 caught[row] = method.owner.constants.className(index);
             }
         }

@@ -1,6 +1,7 @@
 package cezve.metadata;
 
 import cezve.machine.Bytes;
+import cezve.machine.Largest;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
@@ -75,6 +76,13 @@ public final class Instructions {
     public static void publish(int from, int to) {
         for (int line = from & -Layout.LINE_BYTES; line < to; line += Layout.LINE_BYTES) {
             Magic.patch(line, Magic.loadByte(line));
+        }
+    }
+
+    /** The call cache has where calls used to go, and the branch table the branches of code that is gone. */
+    public static void forgetTargets() {
+        for (int entry = 0; entry < Largest.TABLE_ENTRIES; entry += Layout.FORGOTTEN_ENTRIES) {
+            Magic.forget(entry);
         }
     }
 

@@ -50,6 +50,8 @@ public final class Klass extends Metadata {
     /** A primitive type's descriptor. */
     public char primitive;
 
+    /** The {@code memory.Arena} that has its records and its code, or null if it is never unloaded. */
+    public final Metadata arena;
     /** The {@code memory.Instances}: what the allocator and the collector know of its objects. */
     public Metadata instances;
     /** The {@code loading.Definition}: how far it has been loaded, and what was found out about it since. */
@@ -59,8 +61,9 @@ public final class Klass extends Metadata {
     /** The {@code linking.Linkage}: its initialisation and its subclasses. It is null until it is needed. */
     public Metadata linkage;
 
-    public Klass(Utf8 name, Metadata definition) {
+    public Klass(Utf8 name, Metadata arena, Metadata definition) {
         this.name = name;
+        this.arena = arena;
         this.definition = definition;
     }
 
@@ -125,6 +128,7 @@ public final class Klass extends Metadata {
     /** The method with an index in the class file. */
     public Method method(int index) {
         if (methods[index] == null) {
+            Metadata.placeNextIn(arena);
             methods[index] = new Method(this, index);
         }
         return methods[index];

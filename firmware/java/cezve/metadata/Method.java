@@ -33,8 +33,8 @@ public final class Method extends Metadata {
         this.owner = owner;
         this.index = index;
         int position = owner.file.methodPositions[index];
-        name = owner.constants.utf8At(position + 2);
-        descriptor = owner.constants.utf8At(position + 4);
+        name = owner.constants.memberTextAt(position + 2);
+        descriptor = owner.constants.memberTextAt(position + 4);
         flags = flagsThatCount(name, owner.file.u2(position));
     }
 

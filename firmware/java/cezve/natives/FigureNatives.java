@@ -19,8 +19,9 @@ final class FigureNatives {
         int cyclesPerMilli = 1000 * Clock.megahertz;
         return switch (which) {
             case Vm.CLASSES -> Loader.classCount;
+            case Vm.UNLOADED_CLASSES -> Loader.unloadedCount;
             case Vm.MEMORY -> Metaspace.top;
-            case Vm.METASPACE -> Metaspace.top - Metaspace.bottom();
+            case Vm.METASPACE -> Metaspace.usedBytes();
             case Vm.HEAP -> Spaces.used();
             case Vm.HEAP_PEAK -> Tally.takePeak();
             case Vm.HEAP_AFTER_COLLECTION -> Tally.usedAfter;

@@ -105,7 +105,7 @@ final class LoaderNatives {
 
     @Native
     static Class<?> define(ClassLoader loader, String name, byte[] classFile, boolean isHidden) {
-        return Mirrors.of(UserClasses.define(loader, name, classFile, isHidden));
+        return UserClasses.define(loader, name, classFile, isHidden);
     }
 
     @Native

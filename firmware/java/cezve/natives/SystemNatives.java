@@ -4,6 +4,7 @@ import cezve.board.Mailbox;
 import cezve.machine.Native;
 import cezve.machine.Observed;
 import cezve.machine.Supplies;
+import cezve.memory.Arenas;
 import cezve.memory.Collector;
 import cezve.memory.Spaces;
 
@@ -34,6 +35,9 @@ final class SystemNatives {
     @Native
     static void gc(Object self) {
         Collector.collectAll();
+        if (Arenas.freeDead()) {
+            Collector.collectAll();
+        }
     }
 
     @Native("java/lang/Shutdown.halt0")

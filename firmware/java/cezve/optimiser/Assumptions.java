@@ -3,13 +3,15 @@ package cezve.optimiser;
 import cezve.machine.Bytes;
 import cezve.machine.Implements;
 import cezve.machine.Magic;
+import cezve.memory.Arena;
+import cezve.metadata.Klass;
 import cezve.threads.Scheduler;
 
 /** The sites whose quick forms fused code relies on, and which the linker may take back. */
 final class Assumptions {
     /** A byte for the low bits of each such site's address, so that most that are taken back need no search. */
     static final int FILTER_BYTES = 4096;
-    /** An assumption is a link, and then the site's address. */
+    /** An assumption is a link, and then the site's address or the class. */
     private static final int SITE = 4;
     private static final int BYTES = 8;
 
@@ -33,6 +35,22 @@ final class Assumptions {
         Magic.storeInt(assumption + SITE, Walk.pc);
         Translator.unit.assumptions = assumption;
         Magic.storeByte(filter + (Walk.pc & (FILTER_BYTES - 1)), 1);
+    }
+
+    /** The code has inlined a method of a class that nothing of its own may keep loaded. */
+    static void noteClass(Klass type) {
+        int assumption = Notes.take(BYTES);
+        Magic.storeInt(assumption, Translator.unit.classes);
+        Magic.storeReference(assumption + SITE, type);
+        Translator.unit.classes = assumption;
+    }
+
+    static boolean hasDeadClass(Unit unit) {
+        int assumption = unit.classes;
+        while (assumption != 0 && !Arena.isDead(Magic.loadReference(assumption + SITE))) {
+            assumption = Magic.loadInt(assumption);
+        }
+        return assumption != 0;
     }
 
     /** The present bytecode needs a class to be initialised. Only the running thread's can be quick before that. */

@@ -1,5 +1,6 @@
 package cezve.optimiser;
 
+import cezve.linking.HandleCalls;
 import cezve.loading.Types;
 import cezve.machine.Bytes;
 import cezve.machine.Form;
@@ -20,10 +21,11 @@ final class Fields {
         for (Klass type = Klass.of(Magic.at(object)); type != null && type.fields != null; type = type.parent) {
             boolean keepsFinals = type.isSupport || type == Types.string || (type.parent != null
                     && type.parent.module != null && type.parent.name.is(Magic.utf8("java/lang/Record")));
-            for (int index = keepsFinals ? type.fields.length : 0; --index >= 0; ) {
+            boolean mayBeHandle = type.module != null && type.name.startsWith(Magic.utf8("java/lang/invoke/"));
+            for (int index = keepsFinals || mayBeHandle ? type.fields.length : 0; --index >= 0; ) {
                 Field field = type.fields[index];
                 if (field.place == offset && !field.isStatic()) {
-                    return (field.flags & Access.FINAL) != 0;
+                    return (field.flags & Access.FINAL) != 0 && (keepsFinals || HandleCalls.isFixedPartOfHandle(field));
                 }
             }
         }

@@ -28,6 +28,7 @@ final class Heat extends Metadata {
 
     static Heat of(Method method) {
         if (method.heat == null) {
+            Metadata.placeNextIn(method.owner.arena);
             method.heat = new Heat();
         }
         return (Heat) method.heat;

@@ -53,6 +53,10 @@ final class Inlining {
         if (Methods.isFirmwareProper(method)) {
             return FIRMWARE_IN_PROGRAM;
         }
+        // The forms of method handles shrink to little once their handle is known.
+        if (method.owner.isHidden && method.owner.isTrusted && !method.owner.isGenerated) {
+            return SECOND_SEEN;
+        }
         if (!isInLoop()) {
             return wanted == SECOND ? SECOND_OUTSIDE_LOOPS : FIRST_OUTSIDE_LOOPS;
         }

@@ -1,5 +1,6 @@
 package cezve.optimiser;
 
+import cezve.linking.HandleCalls;
 import cezve.linking.HotCalls;
 import cezve.linking.Receivers;
 import cezve.linking.Selector;
@@ -48,6 +49,7 @@ final class Invocations {
         Method method = Methods.enteredAt(entry);
         int arguments = Bytes.u1(entry - Layout.CODE_SHAPE);
         Scope callee = form == Form.CALL_DIRECT && Slots.isConstant(Slots.top - arguments) ? null
+                : HandleCalls.kindOf(method) != HandleCalls.OTHER ? KnownHandles.scopeBehind(method, arguments)
                 : Inlining.scopeFor(method, arguments);
         if (callee == null) {
             Stacked.call(form, operand, 0, arguments, resultWords(method));

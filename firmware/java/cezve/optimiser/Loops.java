@@ -39,7 +39,7 @@ final class Loops {
                     bytes += 4;
                 }
             }
-            heat.backBranches = Metaspace.allocate(bytes + 4);
+            heat.backBranches = Metaspace.allocate(method.owner, bytes + 4);
             Bytes.copy(list, heat.backBranches, bytes);
         }
         return heat.backBranches;

@@ -19,6 +19,10 @@ final class Methods {
 
     static void place(int address) {
         table = address;
+        forgetAll();
+    }
+
+    static void forgetAll() {
         Bytes.clear(table, table + TABLE_BYTES);
     }
 

@@ -6,11 +6,11 @@ import cezve.machine.Bytes;
 import cezve.machine.CriticalSection;
 import cezve.machine.Form;
 import cezve.machine.Fused;
-import cezve.machine.Largest;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Phase;
 import cezve.machine.Protocol;
+import cezve.memory.Arena;
 import cezve.memory.Metaspace;
 import cezve.metadata.Instructions;
 import cezve.metadata.Method;
@@ -125,7 +125,7 @@ public final class Optimiser {
     }
 
     private static boolean translate(Unit unit, Chunk chunk) {
-        unit.assumptions = unit.loops = 0;
+        unit.assumptions = unit.classes = unit.loops = 0;
         unit.hasHandlers = false;
         Translator.unit = unit;
         return Translator.translate(unit.method, chunk, unit.level, unit.isEntered, unit.firstLoop, unit.firstLoopTop);
@@ -157,7 +157,7 @@ public final class Optimiser {
         if (unit.isEntered) {
             sendCalls(unit.method, unit.start | Layout.FUSED_BIT);
         }
-        forgetTargets();
+        Instructions.forgetTargets();
     }
 
     /** Fetch reads the header's line too, so memory must have what the data cache has. */
@@ -165,13 +165,6 @@ public final class Optimiser {
         int word = method.code - Layout.CODE_TARGET;
         Magic.storeInt(word, target);
         Instructions.publish(word, word + 4);
-    }
-
-    /** The call cache has where calls used to go, and the branch table the branches of code that is gone. */
-    private static void forgetTargets() {
-        for (int entry = 0; entry < Largest.TABLE_ENTRIES; entry += Layout.FORGOTTEN_ENTRIES) {
-            Magic.forget(entry);
-        }
     }
 
     /** Turns all its instructions into exits. So each frame that is in it leaves when it next runs. */
@@ -190,7 +183,7 @@ public final class Optimiser {
         if (unit.state == Unit.RUNNING) {
             int phase = Phases.enter(Phase.OPTIMISE);
             stop(unit, reason);
-            forgetTargets();
+            Instructions.forgetTargets();
             Sampler.expect(unit.method);
             Phases.enter(phase);
         }
@@ -198,16 +191,47 @@ public final class Optimiser {
 
     /** Drops the units of a chunk that no frame is in. Being cold is no failure, so their methods may try as often. */
     static void free(Chunk chunk) {
+        for (Unit unit = newest; unit != null; unit = unit.older) {
+            if (unit.chunk == chunk) {
+                withdraw(unit, Unit.FREED);
+            }
+        }
+        dropUnits(chunk);
+        Instructions.forgetTargets();
+    }
+
+    /** Stops the code that knows a dead class, and drops that class's own. */
+    public static void forgetDead() {
+        if (!Workspace.isPlaced()) {
+            return;
+        }
+        int phase = Phases.enter(Phase.OPTIMISE);
+        dropUnits(null);
+        for (Unit unit = newest; unit != null; unit = unit.older) {
+            if (unit.state == Unit.RUNNING && unit.expectsDeadClass()) {
+                withdraw(unit, Unit.ASSUMPTION_FAILED);
+            }
+        }
+        Methods.forgetAll();
+        Phases.enter(phase);
+    }
+
+    /** Stops a unit if it still runs, and gives its method the attempt back. */
+    private static void withdraw(Unit unit, int reason) {
+        if (unit.state == Unit.RUNNING) {
+            stop(unit, reason);
+            Heat.of(unit.method).attempts -= Sampler.isStressed ? 0 : 1;
+        }
+    }
+
+    /** Those of a chunk, or with null those of dead classes. */
+    private static void dropUnits(Chunk chunk) {
         Unit newer = null;
         for (Unit unit = newest, older; unit != null; unit = older) {
             older = unit.older;
-            if (unit.chunk != chunk) {
+            if (chunk != null ? unit.chunk != chunk : !Arena.isDead(unit.method.owner)) {
                 newer = unit;
                 continue;
-            }
-            if (unit.state == Unit.RUNNING) {
-                stop(unit, Unit.FREED);
-                Heat.of(unit.method).attempts -= Sampler.isStressed ? 0 : 1;
             }
             if (newer == null) {
                 newest = older;
@@ -217,6 +241,5 @@ public final class Optimiser {
             unit.older = unused;
             unused = unit;
         }
-        forgetTargets();
     }
 }

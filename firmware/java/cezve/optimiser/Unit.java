@@ -1,9 +1,11 @@
 package cezve.optimiser;
 
+import cezve.machine.Form;
 import cezve.machine.Fused;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.Metadata;
+import cezve.memory.Hubs;
 import cezve.metadata.FusedCode;
 import cezve.metadata.Method;
 
@@ -52,12 +54,25 @@ final class Unit extends Metadata {
     int gain;
     /** Some method in it has an exception handler. */
     boolean hasHandlers;
-    /** The list of {@link Assumptions}. */
+    /** The lists of {@link Assumptions}. */
     int assumptions;
+    int classes;
     int loops;
 
     static Unit at(int pc) {
         return Magic.loadReference(FusedCode.scopeOf(FusedCode.recordAt(pc)) + Fused.SCOPE_UNIT);
+    }
+
+    /** Whether a guard of its waits for a dead class. Any other class that it knows lives as long as its method's. */
+    boolean expectsDeadClass() {
+        for (int pc = start; pc < end; pc += Fused.INSTRUCTION_BYTES) {
+            int form = FusedCode.form(pc);
+            if ((form == Form.CHECK_RECEIVER || form == Form.CAST_EXACTLY || form == Form.CHECK_ARRAY)
+                    && Hubs.isDead(FusedCode.pointer(pc))) {
+                return true;
+            }
+        }
+        return Assumptions.hasDeadClass(this);
     }
 
     /** Lets bytecode come in at the start of a loop. */

@@ -7,6 +7,7 @@ import cezve.machine.Magic;
 import cezve.machine.Native;
 import cezve.memory.CallStack;
 import cezve.memory.Metaspace;
+import cezve.memory.StackWalk;
 import cezve.metadata.Frames;
 import cezve.metadata.Klass;
 import cezve.metadata.Method;

@@ -40,7 +40,7 @@ public final class CallSite extends Metadata {
         }
     }
 
-    /** A run starts with none of the zygote's addresses, so that its own get the first places. */
+    /** For when code is freed, and for the start of a run, whose own addresses should get the first places. */
     public static void forgetAll() {
         for (CallSite site : table) {
             site.pc = 0;

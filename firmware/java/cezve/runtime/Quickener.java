@@ -70,7 +70,8 @@ public final class Quickener {
                     quickenField(owner, pc, opcode, Resolver.resolveField(constants, index));
             case Op.INVOKEVIRTUAL, Op.INVOKESPECIAL, Op.INVOKESTATIC, Op.INVOKEINTERFACE ->
                     quickenCall(owner, pc, opcode, index);
-            case Op.INVOKEDYNAMIC -> rewriteIfFirst(pc, opcode, Op.INVOKEDYNAMIC_QUICK, CallSites.link(owner, index));
+            case Op.INVOKEDYNAMIC ->
+                    rewriteIfFirst(owner, pc, opcode, Op.INVOKEDYNAMIC_QUICK, CallSites.link(owner, index));
             case Op.NEW -> quickenNew(owner, pc, Resolver.resolveClass(constants, index));
             case Op.ANEWARRAY ->
                     rewrite(pc, Op.ANEWARRAY_QUICK, Hubs.keyOf(Types.arrayOf(Resolver.resolveClass(constants, index))));
@@ -81,8 +82,8 @@ public final class Quickener {
     }
 
     /** Has a site call an entry. If another thread has linked it meanwhile, that stands. */
-    private static void rewriteIfFirst(int pc, int opcode, int form, int entry) {
-        int cell = Pool.add(entry);
+    private static void rewriteIfFirst(Klass owner, int pc, int opcode, int form, int entry) {
+        int cell = Pool.add(owner, entry);
         if (Bytes.u1(pc) == opcode) {
             rewrite(pc, form, cell);
         }
@@ -153,7 +154,7 @@ public final class Quickener {
         Klass named = isKnown && opcode == Op.INVOKESTATIC ? null : Resolver.namedClass(constants, index);
         int polymorphic = isKnown ? 0 : PolymorphicSites.link(owner, opcode, index, named);
         if (polymorphic != 0) {
-            rewriteIfFirst(pc, opcode, Op.INVOKESTATIC_QUICK, polymorphic);
+            rewriteIfFirst(owner, pc, opcode, Op.INVOKESTATIC_QUICK, polymorphic);
             return;
         }
         Method method = Resolver.resolveMethod(constants, index);

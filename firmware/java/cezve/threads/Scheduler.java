@@ -16,6 +16,7 @@ import cezve.machine.Observed;
 import cezve.machine.Phase;
 import cezve.machine.Protocol;
 import cezve.machine.Trap;
+import cezve.memory.Blocks;
 import cezve.memory.CallStack;
 import cezve.memory.Reserves;
 import cezve.metadata.Frames;
@@ -247,7 +248,9 @@ public final class Scheduler {
             Phases.enter(phase);
             wakeSleepers(false);
         }
-        return ReadyThreads.take();
+        Task next = ReadyThreads.take();
+        next.stack.unfold();
+        return next;
     }
 
     /** It returns when the running thread is next chosen. */
@@ -265,6 +268,7 @@ public final class Scheduler {
         arm();
         if (next != self) {
             next.stack.takeOver();
+            Blocks.restoreRoom();
         }
         CriticalSection.resume(sections);
         Phases.enter(phase);

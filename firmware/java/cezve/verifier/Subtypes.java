@@ -118,7 +118,7 @@ final class Subtypes {
         }
         // A name inside a descriptor has no length before it.
         Utf8 name = Magic.at(start - 2);
-        return Loader.load(user, name.length() == length ? name : name.slice(0, length));
+        return Loader.load(user, name.length() == length ? name : name.slice(user.arena, 0, length));
     }
 
     /** What a value is where paths with two types meet: the first itself, if that covers the second. */

@@ -13,6 +13,7 @@ final class Verdict extends Metadata {
 
     static Verdict of(Klass type) {
         if (type.verdict == null) {
+            Metadata.placeNextIn(type.arena);
             type.verdict = new Verdict();
         }
         return (Verdict) type.verdict;

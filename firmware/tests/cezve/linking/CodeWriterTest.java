@@ -37,17 +37,17 @@ public final class CodeWriterTest {
         CodeWriter.emit(Op.ATHROW);
         int handler = CodeWriter.position();
         CodeWriter.returnValue('L');
-        int entry = install(0, Handlers.forAll(0, handler, handler));
+        int entry = install(0, Handlers.forAll(Types.object, 0, handler, handler));
         Check.that("it is caught", Magic.callForReference(entry) instanceof NullPointerException);
     }
 
     public static void aSiteIsRestoredWhereFetchSeesIt() {
         CodeWriter.begin();
-        CodeWriter.emit(Op.GETSTATIC_REFERENCE, Pool.addReference("before"));
+        CodeWriter.emit(Op.GETSTATIC_REFERENCE, Pool.addReference(Types.object, "before"));
         CodeWriter.returnValue('L');
         int entry = install(0, Handlers.none());
         SavedSite saved = SavedSite.add(null, entry);
-        Instructions.rewrite(entry, Op.GETSTATIC_REFERENCE, Pool.addReference("after"));
+        Instructions.rewrite(entry, Op.GETSTATIC_REFERENCE, Pool.addReference(Types.object, "after"));
         Check.that("it is rewritten", "after".equals(Magic.callForReference(entry)));
         SavedSite.restoreAll(saved);
         Check.that("it is restored", "before".equals(Magic.callForReference(entry)));

@@ -4,7 +4,7 @@ package cezve.machine;
 public final class Utf8Test {
     public static void equalityNeedsEveryByte() {
         Utf8 name = Magic.utf8("java/util/List");
-        Check.that("a slice equals its text", name.slice(5, 9).is(Magic.utf8("util")));
+        Check.that("a slice equals its text", name.slice(null, 5, 9).is(Magic.utf8("util")));
         Check.that("the first byte counts", !name.is(Magic.utf8("lava/util/List")));
         Check.that("the length counts", !name.is(Magic.utf8("java/util/Lis")));
         Check.that("no part runs past the end", !name.hasAt(10, Magic.utf8("Lists")));

@@ -11,7 +11,7 @@ public final class InstructionsTest {
     public static void aTableSwitchIsAlignedToItsMethod() {
         for (int offset = 0; offset < 4; offset++) {
             // The memory is zeroed, so the code starts with nops.
-            int code = Utf8.ofLength(32).start();
+            int code = Utf8.ofLength(null, 32).start();
             int pc = code + offset;
             Magic.storeByte(pc, Op.TABLESWITCH);
             // The low halves of the default, the first and last cases, and their two targets.

@@ -24,6 +24,16 @@ const TUNING_STARTS: [&str; 5] = ["-XX:", "-Xshare", "-Xverify", "-Xcheck:", "-X
 const NEEDLESS: [&str; 4] =
     ["--add-modules", "--add-reads", "--enable-native-access", "--sun-misc-unsafe-memory-access"];
 
+/// All of a program is on the class path, so it doesn't matter to whom a package is opened.
+fn opened_package(value: &str) -> Result<String> {
+    match value.split_once('=') {
+        Some((package, to)) if package.split('/').filter(|part| !part.is_empty()).count() == 2 && !to.is_empty() => {
+            Ok(package.into())
+        }
+        _ => bail!(UsageError(format!("--add-opens {value} is not of the form java.base/java.util=ALL-UNNAMED"))),
+    }
+}
+
 /// The size in an option such as `-Xmx16m`. No machine has more than an int holds, so that is the most.
 fn size(option: &str, least: u64) -> Result<u32, UsageError> {
     let (flag, text) = option.split_at(4);
@@ -139,7 +149,11 @@ impl CommandLine {
             "-verbose:optimiser" => self.program.verbose_optimiser = true,
             "-Xint" => self.program.optimisation = Optimisation::None,
             "-Xmixed" => self.program.optimisation = Optimisation::HotCode,
-            "--add-opens" | "--add-exports" => {
+            "--add-opens" => {
+                let value = self.value_of(option, attached, "a package")?;
+                self.program.opened_packages.push(opened_package(&value)?);
+            }
+            "--add-exports" => {
                 bail!(UsageError(format!("Cezve does not support {option}: the JDK's internals can reach any memory")))
             }
             _ if is_log_of("class+load") => self.program.verbose_classes = true,
@@ -202,7 +216,9 @@ pub fn read(arguments: Vec<String>, jdk: &Jdk, firmware: Option<&Path>) -> Resul
         }
         Target::Module(name) => program.main_class = modules::main_class(&name, &module_path)?,
         Target::Named(jar) if is_jar => {
-            program.main_class = Jar::open(Path::new(&jar))?.main_class()?.replace('.', "/")
+            let jar = Jar::open(Path::new(&jar))?;
+            program.main_class = jar.main_class()?.replace('.', "/");
+            program.opened_packages.extend(jar.opened_packages());
         }
         Target::Named(file) if file.ends_with(".java") || source_version.is_some() => {
             source::compile(Path::new(&file), source_version.as_deref(), &mut program, jdk, firmware)?;

@@ -75,6 +75,21 @@ impl CallTree {
         }
     }
 
+    /// No later call reaches a node whose entry `change` replaces.
+    pub fn readdress(&mut self, mut change: impl FnMut(&mut u32)) {
+        let mut pending = Vec::from_iter(self.roots.values().copied());
+        while let Some(caller) = pending.pop() {
+            let mut callees = std::mem::take(&mut self.nodes[caller].callees);
+            let children = callees.iter().map(|callee| callee.1).filter(|&callee| callee > caller);
+            for child in children {
+                change(&mut self.nodes[child].entry);
+                pending.push(child);
+            }
+            callees.retain(|&(entry, callee)| self.nodes[callee].entry == entry);
+            self.nodes[caller].callees = callees;
+        }
+    }
+
     pub fn frame_pointer(&self) -> u32 {
         self.frames.last().map_or(0, |frame| frame.0)
     }

@@ -114,6 +114,17 @@ impl Profile {
         run.engine.probe().ticks = ticks;
     }
 
+    /// Keeps the figures of the classes that are being unloaded apart from those of the next code at their addresses.
+    pub fn retire_dead_code(&mut self, chip: Chip, methods: &mut Methods) {
+        let mut retire = |pc: &mut u32| methods.retire(chip, pc);
+        self.sites.readdress(&mut retire);
+        self.calls.readdress(&mut retire);
+        for site in &mut self.fused.all {
+            retire(&mut site.principal);
+            site.path.iter_mut().for_each(|step| retire(&mut step.bytecode.pc));
+        }
+    }
+
     /// Writes the page and its data, and returns the page's path.
     pub fn finish(
         mut self,

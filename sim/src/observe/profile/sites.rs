@@ -43,12 +43,13 @@ pub struct Tally {
 pub struct Sites {
     recent: Box<[(Site, Tally); RECENT]>,
     older: HashMap<Site, Tally>,
+    set_aside: Vec<(Site, Tally)>,
 }
 
 impl Default for Sites {
     fn default() -> Sites {
         let Ok(recent) = vec![Default::default(); RECENT].try_into() else { unreachable!("the size is the type's") };
-        Sites { recent, older: HashMap::new() }
+        Sites { recent, older: HashMap::new(), set_aside: Vec::new() }
     }
 }
 
@@ -73,8 +74,24 @@ impl Sites {
         }
     }
 
-    pub fn into_tallies(mut self) -> HashMap<Site, Tally> {
+    fn flush(&mut self) {
         (0..RECENT).for_each(|index| self.replace(index, Site::default()));
-        self.older
+    }
+
+    /// Sets those aside whose addresses `change` replaces.
+    pub fn readdress(&mut self, mut change: impl FnMut(&mut u32)) {
+        self.flush();
+        self.older.retain(|site, tally| {
+            let mut pc = site.pc();
+            change(&mut pc);
+            let changed = Site(site.0 - u64::from(site.pc()) + u64::from(pc));
+            self.set_aside.extend((changed != *site).then_some((changed, *tally)));
+            changed == *site
+        });
+    }
+
+    pub fn into_tallies(mut self) -> impl Iterator<Item = (Site, Tally)> {
+        self.flush();
+        self.older.into_iter().chain(self.set_aside)
     }
 }

@@ -174,8 +174,14 @@ public final class DynamicConstants {
 
     @Replace("java/lang/invoke/ConstantBootstraps.getStaticFinal")
     static Object getStaticFinal(MethodHandles.Lookup lookup, String name, Class<?> type, Class<?> owner)
-            throws IllegalAccessException {
+            throws ReflectiveOperationException {
         Object value = new DynamicConstants(lookup.lookupClass()).read(owner, name, type, null);
+        try {
+            // A lookup may have fewer rights than its class.
+            lookup.findStaticVarHandle(owner, name, type);
+        } catch (IllegalAccessException refused) {
+            throw new IllegalAccessError(refused.getMessage());
+        }
         if (!Modifier.isFinal(Members.findField(owner, name, type).getModifiers())) {
             throw new IncompatibleClassChangeError("not a final field: " + name);
         }

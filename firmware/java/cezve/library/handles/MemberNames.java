@@ -9,12 +9,15 @@ import static java.lang.invoke.MethodHandleInfo.REF_invokeVirtual;
 import static java.lang.invoke.MethodHandleInfo.REF_putField;
 
 import cezve.library.Vm;
+import cezve.library.loading.Modules;
 import cezve.library.reflection.ClassFile;
 import cezve.library.reflection.Members;
+import cezve.library.reflection.Openings;
 import cezve.machine.Native;
 import cezve.machine.Replace;
 import cezve.machine.Supplies;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
@@ -73,7 +76,10 @@ final class MemberNames {
         int kind = Modifier.isStatic(callee.flags) ? REF_invokeStatic
                 : isSpecial || isFinal ? REF_invokeSpecial
                 : owner.isInterface() && named.isInterface() ? REF_invokeInterface : REF_invokeVirtual;
-        boolean isSensitive = mayBeSensitive && owner.getClassLoader() == null && isCallerSensitive(callee);
+        // A program can't call any other method of the JDK's that minds its caller, and reading a class's file is slow.
+        boolean isSensitive = mayBeSensitive && owner.getClassLoader() == null
+                && (callee.flags & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0
+                && Modifier.isPublic(owner.getModifiers()) && isCallerSensitive(callee);
         return describe(member, kind == REF_invokeVirtual && owner.isInterface() ? named : owner, callee,
                 METHOD | (isSensitive ? CALLER_SENSITIVE : 0), kind);
     }
@@ -96,7 +102,10 @@ final class MemberNames {
 
     /** The JDK takes a member without a class for a signature-polymorphic one. */
     @Native
-    static void init(MemberName self, Member reflected) {
+    static void init(MemberName self, Member reflected) throws IllegalAccessException {
+        if (Modules.hasOpened() && !((shadow.java.lang.reflect.AccessibleObject) (Object) reflected).override) {
+            Openings.requireOpen(reflected);
+        }
         Class<?> owner = reflected.getDeclaringClass();
         Callee callee = new Callee(owner, Members.indexOf(reflected), reflected.getModifiers());
         if (reflected instanceof Field field) {
@@ -110,14 +119,27 @@ final class MemberNames {
 
     /** The JDK asks with no caller for the members that it needs itself. */
     @Native
-    static MemberName resolve(MemberName self, Class<?> caller, int modes, boolean speculates) {
+    static MemberName resolve(MemberName self, Class<?> caller, int modes, boolean speculates)
+            throws IllegalAccessException {
+        MemberName member = resolve(self, caller != null, speculates);
+        // Only a lookup that has come from another module has private access, but none to its module.
+        if (Modules.hasOpened() && member != null && (modes & Lookup.MODULE) == 0 && (modes & Lookup.PACKAGE) != 0) {
+            Callee callee = calleeOf(member);
+            Openings.requireOpen((member.flags & FIELD) != 0
+                    ? Members.findField(callee.owner, member.name, member.getFieldType())
+                    : Members.executable(ClassFile.of(callee.owner), callee.index));
+        }
+        return member;
+    }
+
+    private static MemberName resolve(MemberName self, boolean hasCaller, boolean speculates) {
         int kind = (self.flags >> KIND_SHIFT) & KIND_MASK;
         if (self.clazz.isPrimitive()) {
             return null;
         }
         Vm.link(self.clazz);
         if ((self.flags & FIELD) == 0) {
-            return resolveMethod(self, kind, caller != null, speculates);
+            return resolveMethod(self, kind, hasCaller, speculates);
         }
         Field field = Members.findField(self.clazz, self.name, self.getFieldType());
         if (field == null && !speculates) {

@@ -3,6 +3,7 @@ package cezve.library.handles;
 import cezve.library.Vm;
 import cezve.library.reflection.Elements;
 import cezve.library.reflection.Members;
+import cezve.library.reflection.Openings;
 import cezve.library.reflection.Primitives;
 import cezve.machine.Replace;
 import cezve.machine.Supplies;
@@ -63,9 +64,14 @@ final class Variable extends shadow.java.lang.invoke.VarHandle implements Clonea
                 && caller.getPackageName().equals(field.getDeclaringClass().getPackageName());
         boolean isOpen = Modifier.isPublic(field.getModifiers()) || isInPackage
                 || (lookup.lookupModes() & Modifier.PRIVATE) != 0;
-        if (!isOpen || (caller.getClassLoader() != null && !Reflection.verifyMemberAccess(
+        boolean isForProgram = caller.getClassLoader() != null || lookup.previousLookupClass() != null;
+        if (!isOpen || (isForProgram && !Reflection.verifyMemberAccess(
                 caller, field.getDeclaringClass(), isStatic ? null : holder, field.getModifiers()))) {
             throw new IllegalAccessException("no access to " + field + " from " + lookup);
+        }
+        if (lookup.previousLookupClass() != null) {
+            lookup.accessClass(holder);
+            Openings.requireOpen(field);
         }
         Variable variable = new Variable(field.getType(), isStatic ? 0 : 1,
                 isStatic ? field.getDeclaringClass() : holder);

@@ -1,6 +1,7 @@
 package cezve.library.launch;
 
 import cezve.library.Vm;
+import cezve.library.loading.Modules;
 import cezve.library.loading.Providers;
 import cezve.machine.Native;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ public final class Settings {
                 hasPreview = true;
                 Vm.enablePreview();
             }
+            case "=open" -> Modules.open(value);
             case "=modules" -> Providers.hasModulePath = true;
             default -> throw new IllegalArgumentException(name);
         }

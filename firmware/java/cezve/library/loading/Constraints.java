@@ -1,13 +1,42 @@
 package cezve.library.loading;
 
 import cezve.library.Vm;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.util.Map;
 
 /** Loader constraints (JVMS 5.3.4): loaders whose classes share a member must agree on the types in it. */
 public final class Constraints {
     private Constraints() {}
+
+    /** What some loaders must all mean by one name. It doesn't refer to them, so it keeps none from being freed. */
+    static final class Bond {
+        /** The one that has taken its place, or null. */
+        private Bond successor;
+        /** Null until one of the program's own loaders knows the name. */
+        private Class<?> type;
+        /** These two load without recording it here, so they are asked each time. */
+        private boolean hasBootLoader;
+        private boolean hasAppLoader;
+
+        private Bond(ClassLoader loader, String name) {
+            type = Namespace.isBuiltIn(loader) ? null : Namespace.lookUp(loader, name);
+            hasBootLoader = loader == null;
+            hasAppLoader = loader == AppLoader.instance;
+        }
+
+        private Class<?> known(String name) {
+            Class<?> builtIn = hasAppLoader ? Namespace.lookUp(AppLoader.instance, name)
+                    : hasBootLoader ? Namespace.lookUp(null, name) : null;
+            return type != null ? type : builtIn;
+        }
+
+        /** The VM doesn't ask before it loads from the class path, so that is kept from loading another class. */
+        private void settle(String name, Class<?> agreed) {
+            type = agreed;
+            if (agreed != null && hasAppLoader && Namespace.lookUp(AppLoader.instance, name) == null) {
+                Vm.forbid(name);
+            }
+        }
+    }
 
     /** For the VM: a class uses or overrides a member of a class of another loader. */
     public static void impose(Class<?> user, Class<?> owner, String member, String descriptor) {
@@ -25,41 +54,30 @@ public final class Constraints {
         }
     }
 
-    private static List<ClassLoader> groupOf(ClassLoader loader, String name) {
-        List<ClassLoader> group = Namespace.of(loader).constraints.get(name);
-        return group != null ? group : Collections.singletonList(loader);
+    private static Bond bondOf(ClassLoader loader, String name) {
+        Map<String, Bond> bonds = Namespace.of(loader).bonds;
+        Bond bond = bonds.containsKey(name) ? bonds.get(name) : new Bond(loader, name);
+        while (bond.successor != null) {
+            bond = bond.successor;
+        }
+        bonds.put(name, bond);
+        return bond;
     }
 
-    /** Whether all of a group that know a name agree with each other, and with a class unless that is null. */
-    private static boolean agree(List<ClassLoader> group, String name, Class<?> type) {
-        boolean binds = false;
-        for (ClassLoader loader : group) {
-            Class<?> own = Namespace.lookUp(loader, name);
-            if (own != null && type != null && own != type) {
-                return false;
-            }
-            type = own != null ? own : type;
-            binds |= own == null && loader == AppLoader.instance;
-        }
-        // The VM doesn't ask before it loads from the class path.
-        if (binds && type != null) {
-            Vm.forbid(name);
-        }
-        return true;
-    }
-
-    private static boolean tie(ClassLoader first, ClassLoader second, String name) {
+    /** The owner's bond stays, since its loader is mostly the one that lives longer. */
+    private static boolean tie(ClassLoader user, ClassLoader owner, String name) {
         synchronized (Namespace.class) {
-            List<ClassLoader> group = new ArrayList<>(groupOf(first, name));
-            if (groupOf(first, name) != groupOf(second, name)) {
-                group.addAll(groupOf(second, name));
-            }
-            if (!agree(group, name, null)) {
+            Bond joining = bondOf(user, name);
+            Bond bond = bondOf(owner, name);
+            Class<?> usersType = joining.known(name);
+            Class<?> ownersType = bond.known(name);
+            if (usersType != null && ownersType != null && usersType != ownersType) {
                 return false;
             }
-            for (ClassLoader loader : group) {
-                Namespace.of(loader).constraints.put(name, group);
-            }
+            joining.successor = joining == bond ? null : bond;
+            bond.hasBootLoader |= joining.hasBootLoader;
+            bond.hasAppLoader |= joining.hasAppLoader;
+            bond.settle(name, ownersType != null ? ownersType : usersType);
             return true;
         }
     }
@@ -69,10 +87,14 @@ public final class Constraints {
         synchronized (Namespace.class) {
             String name = type.getName();
             Namespace namespace = Namespace.of(loader);
-            if (!namespace.classes.containsKey(name) && !agree(groupOf(loader, name), name, type)) {
-                throw new LinkageError("loader constraint violation: loader " + Namespace.describe(loader)
-                        + " wants to load class " + name + ". A different class with the same name was previously"
-                        + " loaded by a loader that it must agree with");
+            if (!namespace.classes.containsKey(name) && namespace.bonds.containsKey(name)) {
+                Bond bond = bondOf(loader, name);
+                if (bond.known(name) != null && bond.known(name) != type) {
+                    throw new LinkageError("loader constraint violation: loader " + Namespace.describe(loader)
+                            + " wants to load class " + name + ". A different class with the same name was"
+                            + " previously loaded by a loader that it must agree with");
+                }
+                bond.settle(name, type);
             }
             namespace.classes.putIfAbsent(name, type);
             return namespace.classes.get(name);

@@ -18,6 +18,7 @@ public final class Loaders {
     /** In the flags of {@code defineClass0}. */
     private static final int NESTMATE = 1;
     private static final int HIDDEN = 2;
+    private static final int STRONG = 4;
     private static final int MAX_DIMENSIONS = 255;
 
     private Loaders() {}
@@ -132,6 +133,9 @@ public final class Loaders {
         Class<?> type = Vm.define(loader, name, Arrays.copyOfRange(bytes, offset, offset + length), isHidden);
         if (isHidden && (flags & NESTMATE) != 0) {
             Vm.joinNest(type, lookup);
+        }
+        if (isHidden && (flags & STRONG) != 0) {
+            Namespace.keep(loader, type);
         }
         if (!isHidden && !Namespace.isBuiltIn(loader) && Constraints.record(loader, type) != type) {
             throw new LinkageError("loader " + Namespace.describe(loader) + " attempted duplicate class definition for "

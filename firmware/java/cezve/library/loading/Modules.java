@@ -1,6 +1,7 @@
 package cezve.library.loading;
 
 import cezve.library.Vm;
+import cezve.library.reflection.Openings;
 import cezve.machine.Replace;
 import cezve.machine.Supplies;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.WeakHashMap;
 import shadow.java.lang.Module;
 
 /**
@@ -21,6 +23,7 @@ import shadow.java.lang.Module;
 public final class Modules {
     static final String PROXIES = "jdk.proxy";
     private static final String HIDDEN_PROXIES = "com.sun.proxy.";
+    private static final String UNSUPPORTED = "jdk.unsupported";
 
     private static final Map<String, Module> BY_NAME = new HashMap<>();
     private static int proxyModules;
@@ -28,8 +31,26 @@ public final class Modules {
     static volatile boolean hasLayers;
     /** For each module of such a layer, the packages that the JDK has exported to it, as XSLT does for its code. */
     private static Map<Module, Set<String>> lent;
+    /** What {@code --add-opens} has named, each as in {@code java.base/java.util}. It is null if that is nothing. */
+    private static Set<String> opened;
 
     private Modules() {}
+
+    /** The packages of {@code jdk.unsupported} are open in any case. */
+    public static void open(String modulesPackage) {
+        if (!modulesPackage.startsWith(UNSUPPORTED + "/")) {
+            opened = opened != null ? opened : new HashSet<>();
+            opened.add(modulesPackage);
+        }
+    }
+
+    public static boolean hasOpened() {
+        return opened != null;
+    }
+
+    public static boolean isOpened(Class<?> type) {
+        return opened != null && opened.contains(type.getModule().getName() + "/" + type.getPackageName());
+    }
 
     static Module make(String name, ClassLoader loader) {
         Module module = new Module(loader);
@@ -124,11 +145,11 @@ public final class Modules {
     @Replace("implIsExportedOrOpen")
     static boolean shows(Module self, String packageName, Module other, boolean isForReflection) throws IOException {
         boolean isInsider = other.name != null && other.layer == null;
-        if (self.name == null || self.layer != null || isInsider || self.name.equals("jdk.unsupported")) {
+        if (self.name == null || self.layer != null || isInsider || self.name.equals(UNSUPPORTED)) {
             return true;
         }
         if (isForReflection) {
-            return false;
+            return opened != null && opened.contains(self.name + "/" + packageName) && !Openings.isRaw(packageName);
         }
         if (other.layer != null && isLent(packageName, other)) {
             return true;
@@ -155,7 +176,7 @@ public final class Modules {
     static synchronized void implAddExportsOrOpens(Module self, String packageName, Module other, boolean opens,
             boolean tellsVm) {
         if (isOfJdk(self) && other.layer != null) {
-            lent = lent != null ? lent : new HashMap<>();
+            lent = lent != null ? lent : new WeakHashMap<>();
             lent.putIfAbsent(other, new HashSet<>());
             lent.get(other).add(packageName);
         }

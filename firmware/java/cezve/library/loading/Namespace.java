@@ -1,6 +1,7 @@
 package cezve.library.loading;
 
 import cezve.library.Vm;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,8 +14,10 @@ final class Namespace {
     private static Namespace boot;
 
     final Map<String, Class<?>> classes = new HashMap<>();
-    /** For each name, the loaders that must agree with this one on it, itself among them. */
-    final Map<String, List<ClassLoader>> constraints = new HashMap<>();
+    /** The names on which other loaders must agree with this one. */
+    final Map<String, Constraints.Bond> bonds = new HashMap<>();
+    /** The hidden classes that are to stay loaded for as long as the loader lives. */
+    private final List<Class<?>> kept = new ArrayList<>();
     /** Each thread's identifier with each name that it is resolving, so that a circle is noticed. */
     final Set<String> resolving = new HashSet<>();
     Module proxies;
@@ -46,6 +49,10 @@ final class Namespace {
         }
         Class<?> loaded = loader == null ? null : Vm.find(name, Vm.LOADED);
         return loaded != null ? loaded : Vm.find(name, Vm.IN_JDK);
+    }
+
+    static synchronized void keep(ClassLoader loader, Class<?> hidden) {
+        of(loader).kept.add(hidden);
     }
 
     static synchronized void addModule(ClassLoader loader, shadow.java.lang.Module module) {

@@ -71,7 +71,12 @@ final class RuntimeBeans {
         return Vm.figure(Vm.CLASSES);
     }
 
-    @Native({"getUnloadedClassCount", SYSTEM + "getTotalSwapSpaceSize0", SYSTEM + "getFreeSwapSpaceSize0"})
+    @Native
+    static long getUnloadedClassCount(Object self) {
+        return Vm.figure(Vm.UNLOADED_CLASSES);
+    }
+
+    @Native({SYSTEM + "getTotalSwapSpaceSize0", SYSTEM + "getFreeSwapSpaceSize0"})
     static long none(Object self) {
         return 0;
     }

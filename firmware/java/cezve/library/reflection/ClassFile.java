@@ -3,7 +3,9 @@ package cezve.library.reflection;
 import cezve.library.Vm;
 import cezve.library.loading.Loaders;
 import cezve.metadata.ConstantPool;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** Reads a loaded class's file, which the VM has parsed. Positions are offsets in its bytes, and 0 is nothing. */
 public final class ClassFile {
@@ -65,6 +67,17 @@ public final class ClassFile {
 
     public int tag(int index) {
         return bytes[constants[index]];
+    }
+
+    /** The names in its class constants, with slashes. */
+    List<String> namedClasses() {
+        List<String> names = new ArrayList<>();
+        for (int index = 1; index < constants.length; index++) {
+            if (constants[index] != 0 && tag(index) == ConstantPool.CLASS) {
+                names.add(textAt(constant(index)));
+            }
+        }
+        return names;
     }
 
     /** Where a constant's contents are. */

@@ -1,6 +1,7 @@
 package cezve.library.threads;
 
 import cezve.library.Vm;
+import java.lang.ref.Reference;
 
 /** A thread's frames at one moment. It is never thrown: a Throwable is where a VM keeps frames. */
 @SuppressWarnings("serial")
@@ -14,13 +15,33 @@ final class Backtrace extends Throwable {
         return this;
     }
 
-    /** The VM's own record of them. */
-    Object record() {
+    /** The VM's own record of them. Only this object keeps their classes loaded, so it must outlive each use. */
+    private Object record() {
         return ((shadow.java.lang.Throwable) (Object) this).backtrace;
     }
 
     Class<?> classAt(int index) {
-        return Vm.frameClass(record(), index);
+        Class<?> type = Vm.frameClass(record(), index);
+        Reference.reachabilityFence(this);
+        return type;
+    }
+
+    String descriptorAt(int index) {
+        String descriptor = Vm.frameDescriptor(record(), index);
+        Reference.reachabilityFence(this);
+        return descriptor;
+    }
+
+    int offsetAt(int index) {
+        int offset = Vm.frameOffset(record(), index);
+        Reference.reachabilityFence(this);
+        return offset;
+    }
+
+    StackTraceElement elementAt(int index) {
+        StackTraceElement element = TraceElements.of(record(), index);
+        Reference.reachabilityFence(this);
+        return element;
     }
 
     int depth() {

@@ -16,7 +16,7 @@ public final class Deadlock {
         try {
             Exits.saveMappings();
             print("Deadlock: every thread waits, and none has a time limit.\n");
-            for (Thread thread : Threads.listWithoutLocking()) {
+            for (Thread thread : Roster.all()) {
                 describe(thread);
             }
         } finally {

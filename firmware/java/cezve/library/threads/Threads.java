@@ -19,8 +19,7 @@ public final class Threads {
     /** As many as an exception records. */
     private static final int MOST_TRACED_FRAMES = 1024;
 
-    /** In the order of their start. The class's monitor guards it. */
-    private static List<Thread> live;
+    /** The class's monitor guards these, and the {@link Roster}. */
     private static int keepingAlive;
     /** Of the threads that are not virtual: how many live, the most that did, and how many were started. */
     private static int ordinary;
@@ -34,7 +33,6 @@ public final class Threads {
     }
 
     public static void adoptMain() {
-        live = new ArrayList<>();
         enrol(Thread.currentThread());
     }
 
@@ -47,7 +45,7 @@ public final class Threads {
     }
 
     private static synchronized void enrol(Thread thread) {
-        live.add(thread);
+        Roster.add(thread);
         keepingAlive += thread.isDaemon() ? 0 : 1;
         if (!thread.isVirtual()) {
             started++;
@@ -57,11 +55,7 @@ public final class Threads {
     }
 
     private static synchronized void dismiss(Thread thread) {
-        int index = 0;
-        while (live.get(index) != thread) {
-            index++;
-        }
-        live.remove(index);
+        Roster.remove(thread);
         ordinary -= thread.isVirtual() ? 0 : 1;
         if (!thread.isDaemon() && --keepingAlive == 0) {
             Threads.class.notifyAll();
@@ -135,15 +129,10 @@ public final class Threads {
         dismiss(thread);
     }
 
-    /** For a report when no other thread can run, and one of them may hold the monitor. */
-    static Thread[] listWithoutLocking() {
-        return live.toArray(new Thread[0]);
-    }
-
     @Native({"getThreads", "getAllThreads"})
     public static synchronized Thread[] list() {
         List<Thread> shown = new ArrayList<>();
-        for (Thread thread : live) {
+        for (Thread thread : Roster.all()) {
             if (thread.isAlive() && !thread.isVirtual()) {
                 shown.add(thread);
             }

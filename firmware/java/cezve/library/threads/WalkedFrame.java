@@ -1,6 +1,5 @@
 package cezve.library.threads;
 
-import cezve.library.Vm;
 import java.lang.invoke.MethodType;
 
 /** A frame that a {@code StackWalker} has come to. It tells what that walker's options allow. */
@@ -48,7 +47,7 @@ final class WalkedFrame implements StackWalker.StackFrame {
     public MethodType getMethodType() {
         requireMethod();
         ClassLoader loader = getDeclaringClass().getClassLoader();
-        return MethodType.fromMethodDescriptorString(Vm.frameDescriptor(frames.record(), index), loader);
+        return MethodType.fromMethodDescriptorString(frames.descriptorAt(index), loader);
     }
 
     @Override
@@ -59,7 +58,7 @@ final class WalkedFrame implements StackWalker.StackFrame {
     @Override
     public int getByteCodeIndex() {
         requireMethod();
-        return Vm.frameOffset(frames.record(), index);
+        return frames.offsetAt(index);
     }
 
     @Override
@@ -82,7 +81,7 @@ final class WalkedFrame implements StackWalker.StackFrame {
     public StackTraceElement toStackTraceElement() {
         requireMethod();
         if (element == null) {
-            element = TraceElements.of(frames.record(), index);
+            element = frames.elementAt(index);
         }
         return element;
     }

@@ -43,6 +43,7 @@ pub struct Tracker<'a> {
     /// The last one outside the firmware.
     method: Option<Rc<Method>>,
     has_entered: bool,
+    unloadings: u32,
     /// What is left of the present fused instruction.
     unfused: VecDeque<Unfused>,
 }
@@ -72,6 +73,7 @@ impl<'a> Tracker<'a> {
             interruption: None,
             method: None,
             has_entered: false,
+            unloadings: 0,
             unfused: VecDeque::new(),
         })
     }
@@ -97,6 +99,7 @@ impl<'a> Tracker<'a> {
 
     /// Takes note of the firmware's method that has just been entered, if it is watched.
     fn enter_firmware(&mut self) -> Option<Stop> {
+        self.follow_unloading();
         let chip = self.shadow.chip();
         let exhaustion = match self.watches.at(chip.state.pc)? {
             Watch::StackExhaustion => Exhaustion::Stack,
@@ -228,6 +231,13 @@ impl<'a> Tracker<'a> {
             }
         }
         None
+    }
+
+    fn follow_unloading(&mut self) {
+        if std::mem::replace(&mut self.unloadings, self.shadow.chip().unloadings()) != self.unloadings {
+            self.methods.forget_unloadable();
+            (self.objects, self.method) = Default::default();
+        }
     }
 
     /// Runs the chip to the next stop, if there is one.

@@ -1,19 +1,18 @@
-package cezve.runtime;
+package cezve.memory;
 
 import cezve.machine.Inlined;
 import cezve.machine.Layout;
 import cezve.machine.Magic;
 import cezve.machine.NoAllocation;
-import cezve.memory.CallStack;
 import cezve.metadata.Frames;
 import cezve.metadata.FusedCode;
 import cezve.metadata.Klass;
 
 /** Goes through a thread's frames as bytecode would have them, from the newest. Nothing may be allocated meanwhile. */
 @NoAllocation
-final class StackWalk {
+public final class StackWalk {
     /** An address inside the bytecode at which the present frame waits. */
-    static int pc;
+    public static int pc;
 
     private static CallStack stack;
     private static int frame;
@@ -24,7 +23,7 @@ final class StackWalk {
 
     /** Starts at a frame of the firmware's, which is left out. */
     @Inlined
-    static void begin(CallStack walked, int newest) {
+    public static void begin(CallStack walked, int newest) {
         stack = walked;
         frame = newest;
         scope = 0;
@@ -32,7 +31,7 @@ final class StackWalk {
 
     /** Goes to the caller, and returns whether there is one. The first frame of a stack doesn't count. */
     @Inlined
-    static boolean next() {
+    public static boolean next() {
         if (scope != 0 && FusedCode.callerOf(scope) != 0) {
             pc = FusedCode.returnAddressOf(scope) - 1;
             scope = FusedCode.callerOf(scope);
@@ -56,7 +55,7 @@ final class StackWalk {
 
     /** The class of the present frame's method, or null for the linker's own stubs. */
     @Inlined
-    static Klass owner() {
+    public static Klass owner() {
         return scope != 0 ? FusedCode.classOf(scope)
                 : Magic.loadReference((int) stack.slot(frame + Layout.LINK_CONSTANTS));
     }
