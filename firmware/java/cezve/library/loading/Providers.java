@@ -118,8 +118,9 @@ public final class Providers {
     private static synchronized List<String[]> onModulePath(String service) {
         if (onModulePath == null) {
             onModulePath = new HashMap<>();
-            for (int which = 0; which < Resources.addresses("", DESCRIPTOR).length; which++) {
-                if (!Resources.addresses("", DESCRIPTOR)[which].startsWith("jrt:")) {
+            String[] addresses = Resources.addresses("", DESCRIPTOR);
+            for (int which = 0; which < addresses.length; which++) {
+                if (!addresses[which].startsWith("jrt:")) {
                     new Providers(Resources.read("", DESCRIPTOR, which)).addTo(onModulePath, null);
                 }
             }
