@@ -95,6 +95,22 @@ fn it_saves_cycles_and_no_bytecodes() {
 }
 
 #[test]
+fn the_cycles_of_a_lambdas_class_are_the_programs() {
+    let source = "void main() {
+        int step = 3, sum = 0;
+        IntUnaryOperator add = value -> value + step;
+        for (int round = 0; round < ROUNDS; round++) sum = add.applyAsInt(sum);
+    }";
+    let phases = |engine, rounds: &str| {
+        let program = Program { optimisation: Optimisation::None, ..compile(&source.replace("ROUNDS", rounds)) };
+        run(engine, &program, b"").2.phases
+    };
+    let [short, long] = ["1000", "11000"].map(|rounds| phases(EngineKind::Model, rounds));
+    assert!(long["trap"] < short["trap"] + 1000 && long["program"] > short["program"] + 200_000, "{short:?} {long:?}");
+    assert_eq!(phases(EngineKind::Rtl, "1000"), short);
+}
+
+#[test]
 fn a_short_run_never_reaches_it() {
     let program = compile(include_str!("../examples/Squares.java"));
     assert_eq!(run(EngineKind::Model, &program, b"").2.phases["optimise"], 0);

@@ -198,7 +198,8 @@ pub fn link(class_files: &[Vec<u8>], library: &Library, jdk: &Jdk, config: &Conf
     let (allocators, allocator_entries) = linker.place_allocators()?;
     // Fetch reads a word ahead, and must not meet a line that the data cache has changed.
     linker.image.append(&[0; 4]);
-    linker.image.align(LINE_BYTES);
+    let code_end = linker.image.align(LINE_BYTES);
+    ensure!(code_end <= LINKED_CODE_END, "the firmware's code ends at {code_end:#x}, past {LINKED_CODE_END:#x}");
     // The allocators belong to no class.
     let no_constants = linker.image.append(&[0; 4]);
     allocator_entries.iter().for_each(|entry| linker.image.set_word(entry - CODE_CONSTANTS, no_constants));

@@ -4,7 +4,7 @@ use super::faults::{Activity, Fault};
 use super::retirement::Retirement;
 use std::ops::ControlFlow;
 
-/// The cycle of a mailbox access, and how many before it were spent outside the firmware.
+/// The cycle of a mailbox access, and how many before it were spent in code that serves the program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Moment {
     pub cycle: u64,

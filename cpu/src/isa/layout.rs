@@ -126,5 +126,14 @@ crate::constants! { LAYOUT:
 pub const ADDRESS_MASK: u32 = (1 << ADDRESS_BITS) - 1;
 /// The bits that the program counter has.
 pub const PC_MASK: u32 = FUSED_BIT | FIRMWARE_BIT | ADDRESS_MASK;
+/// The firmware's own bytecode lies below this, and the metaspace above.
+pub const LINKED_CODE_END: u32 = 1 << 20;
 pub const LINE_WORDS: u32 = LINE_BYTES / 4;
 pub const SLOT_BITS: u32 = ADDRESS_BITS - SLOT_BYTES.ilog2();
+
+/// Whether the cycles of some code count as the program's. That includes the bytecode that the firmware writes for it,
+/// such as a lambda's class, although that has `FIRMWARE_BIT`.
+#[inline(always)]
+pub const fn serves_program(pc: u32) -> bool {
+    (pc & FIRMWARE_BIT) == 0 || (pc >= FIRMWARE_BIT + LINKED_CODE_END && pc < FUSED_BIT)
+}

@@ -7,7 +7,7 @@ use super::{Registers, Slot, State, tally};
 use crate::isa::engine::{Event, Host};
 use crate::isa::faults::{Activity, Fault};
 use crate::isa::fused::{FIRST_STACKED, INSTRUCTION_BYTES};
-use crate::isa::layout::{FIRMWARE_BIT, FUSED_BIT};
+use crate::isa::layout::{FIRMWARE_BIT, FUSED_BIT, serves_program};
 use crate::isa::opcodes::{OPCODES, op};
 use crate::isa::retirement::Retirement;
 use crate::microcode::control::Control;
@@ -94,8 +94,13 @@ impl State {
         let fetch = if const { is_fetched(R) } { tally::FETCH } else { 0 };
         registers.tally += group.tally + fetch + completed * tally::BYTECODE;
         let next_pc = group.target.unwrap_or(group.next_pc);
-        if const { routine_on(R, FPU).jumps() } && ((next_pc ^ registers.pc) & FIRMWARE_BIT) != 0 {
-            self.change_mode(registers.pc, group.cycle, std::mem::take(&mut registers.tally));
+        if const { routine_on(R, FPU).jumps() } && ((next_pc | registers.pc) & FIRMWARE_BIT) != 0 {
+            if serves_program(next_pc) != serves_program(registers.pc) {
+                self.change_account(registers.pc, group.cycle);
+            }
+            if ((next_pc ^ registers.pc) & FIRMWARE_BIT) != 0 {
+                self.change_mode(registers.pc, group.cycle, std::mem::take(&mut registers.tally));
+            }
         }
         registers.pc = next_pc;
         registers.sp = group.sp.wrapping_add(const { routine_on(R, FPU).pushes as u32 });
@@ -134,13 +139,16 @@ impl State {
         }
     }
 
-    fn change_mode(&mut self, left: u32, cycle: u64, mut tally: u64) {
-        let was_firmware = (left & FIRMWARE_BIT) != 0;
-        tally::empty(&mut tally, was_firmware, &mut self.counters);
-        if !was_firmware {
-            self.counters.now.program_cycles += cycle - self.mode_since;
+    #[inline(always)]
+    fn change_account(&mut self, left: u32, cycle: u64) {
+        if serves_program(left) {
+            self.counters.now.program_cycles += cycle - self.account_since;
         }
-        self.mode_since = cycle;
+        self.account_since = cycle;
+    }
+
+    fn change_mode(&mut self, left: u32, cycle: u64, mut tally: u64) {
+        tally::empty(&mut tally, (left & FIRMWARE_BIT) != 0, &mut self.counters);
         self.watch_clock(left ^ FIRMWARE_BIT, cycle);
     }
 

@@ -26,7 +26,7 @@ use crate::isa::config::{Config, MAX_STACK_SLOTS};
 use crate::isa::engine::{Counters, Engine, Event, Host, Segment};
 use crate::isa::faults::{Activity, Fault};
 use crate::isa::frames::frame_word;
-use crate::isa::layout::FIRMWARE_BIT;
+use crate::isa::layout::{FIRMWARE_BIT, serves_program};
 use crate::microcode::probe::{Inside, Observable, Probe, Span};
 use bus::Bus;
 use calls::CallCache;
@@ -90,8 +90,8 @@ struct State {
     counters: Counters,
     /// The tally counts these with the accesses of the data cache.
     device_accesses: u64,
-    /// When the program counter last entered or left the firmware.
-    mode_since: u64,
+    /// When the program counter last entered or left the code that serves the program.
+    account_since: u64,
     until: u64,
     /// The first cycle in which the alarm rings.
     alarm: u64,
@@ -164,7 +164,7 @@ impl Model {
             main_memory: MainMemory::new(config),
             counters: Counters::default(),
             device_accesses: 0,
-            mode_since: 0,
+            account_since: 0,
             until: 0,
             alarm: bus::NEVER,
             countdown_end: bus::NEVER,
@@ -220,8 +220,8 @@ impl Engine for Model {
         counters.data_cache_accesses -= self.state.device_accesses;
         counters.second_level_reads = self.state.main_memory.reads;
         counters.second_level_misses = self.state.main_memory.read_misses;
-        if (pc & FIRMWARE_BIT) == 0 {
-            counters.now.program_cycles += cycle - self.state.mode_since;
+        if serves_program(pc) {
+            counters.now.program_cycles += cycle - self.state.account_since;
         }
         counters.activities[Activity::Execute as usize] = cycle - counters.activities.iter().sum::<u64>();
         counters.faults[Fault::None as usize] = 0;

@@ -4,7 +4,7 @@ use super::{ObservedRun, look};
 use crate::inspect::{Fields, Slot};
 use anyhow::{Context as _, Result};
 use cezve_cpu::isa::engine::{Event, Transfer};
-use cezve_cpu::isa::layout::FIRMWARE_BIT;
+use cezve_cpu::isa::layout::serves_program;
 use cezve_cpu::isa::mailbox::Phase;
 use cezve_cpu::isa::retirement::Retirement;
 use cezve_cpu::microcode::probe::Span;
@@ -38,7 +38,7 @@ impl RecordedGroup {
     ) -> Result<(RecordedGroup, Result<()>)> {
         let chip = look(run, fields);
         let phase = match run.mailbox.phases.current() {
-            Phase::Program if (chip.state.pc & FIRMWARE_BIT) != 0 => Phase::Trap,
+            Phase::Program if !serves_program(chip.state.pc) => Phase::Trap,
             phase => phase,
         };
         let top = chip.slot(chip.state.stack_pointer.wrapping_sub(1));

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use cezve_cpu::isa::config::Config;
 use cezve_cpu::isa::faults::Activity;
 use cezve_cpu::isa::fused::{NOTE_DISTANCE, WEIGHT_SHIFT};
-use cezve_cpu::isa::layout::{ADDRESS_MASK, FIRMWARE_BIT, IO_BASE, LINE_BYTES};
+use cezve_cpu::isa::layout::{ADDRESS_MASK, FIRMWARE_BIT, FUSED_BIT, IO_BASE, LINE_BYTES, LINKED_CODE_END};
 use cezve_cpu::isa::mailbox::ALARM_BITS;
 use cezve_cpu::microcode::FIRST_FUSED_ROUTINE;
 use std::fs;
@@ -90,6 +90,8 @@ pub fn verilated(files: &[(&str, String)], options: &[&str], progress: &'static 
 pub fn library(config: &Config, dumps: bool) -> Result<PathBuf> {
     let constants = [
         ("FIRMWARE_BIT", FIRMWARE_BIT),
+        ("FUSED_BIT", FUSED_BIT),
+        ("GENERATED_START", FIRMWARE_BIT + LINKED_CODE_END),
         ("ADDRESS_MASK", ADDRESS_MASK),
         ("NOTE_DISTANCE", NOTE_DISTANCE),
         ("WEIGHT_SHIFT", WEIGHT_SHIFT),

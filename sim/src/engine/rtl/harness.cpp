@@ -140,7 +140,7 @@ void cezve_run(Harness* harness, const Request* request, Mirror* mirror, const C
     Totals& totals = harness->totals;
     uint64_t until = request->until;
     RetiredGroup group{};
-    bool has_retired = false, is_firmware = false;
+    bool has_retired = false, serves_program = false;
     for (bool running = totals.cycle < until; running;) {
         harness->dump.record(request, callbacks, listeners, totals.cycle, false);
         if (request->wants_every_cycle) {
@@ -169,7 +169,8 @@ void cezve_run(Harness* harness, const Request* request, Mirror* mirror, const C
         if (retires) {
             has_retired = true;
             if (mirror) group = follow_retirement(*mirror, board);
-            is_firmware = board.trace_pc & FIRMWARE_BIT;
+            const bool is_firmware = board.trace_pc & FIRMWARE_BIT;
+            serves_program = !is_firmware || (board.trace_pc >= GENERATED_START && board.trace_pc < FUSED_BIT);
             auto& of_routine = entry_for(totals.retirements[is_firmware], routine);
             entry_for(of_routine[board.trace_folded], board.trace_fault)++;
             if (routine >= FIRST_FUSED_ROUTINE && !is_firmware && !board.trace_fault) {
@@ -183,7 +184,7 @@ void cezve_run(Harness* harness, const Request* request, Mirror* mirror, const C
         if (retires && board.trace_activity == BRANCH) entry_for(totals.redirections, routine)++;
         if (has_retired && board.trace_activity != BRANCH) {
             has_retired = false;
-            totals.program_cycles += is_firmware ? 0 : totals.cycle - harness->group_start;
+            totals.program_cycles += serves_program ? totals.cycle - harness->group_start : 0;
             harness->group_start = totals.cycle;
             if (mirror) follow_end(*mirror, group, board);
             const bool stops = mirror && (request->wants_every_group || group.frame != mirror->frame) &&
