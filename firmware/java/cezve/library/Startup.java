@@ -64,9 +64,18 @@ public final class Startup {
         warmUpCopying();
         SystemProperties.setFromCommand("os.name", System.getProperty("os.name"));
         Threads.warmUp();
+        warmUpShutdown();
         Exits.log(0);
         Exits.saveMappings();
         new OutOfMemoryError("").printStackTrace();
+    }
+
+    /** There are no hooks yet, so two fields are all that it changes. */
+    private static void warmUpShutdown() {
+        int noHook = shadow.java.lang.Shutdown.currentRunningHook;
+        shadow.java.lang.Shutdown.shutdown();
+        shadow.java.lang.Shutdown.currentRunningHook = noHook;
+        shadow.jdk.internal.misc.VM.initLevel = BOOTED;
     }
 
     /** Strings, builders and lists need a little of {@code Arrays}, which is large to fetch whole. */

@@ -40,7 +40,10 @@ public final class Threads {
     public static void warmUp() {
         Thread unstarted = new Thread("");
         enrol(unstarted);
+        // It ends as the last thread does.
+        keepingAlive--;
         run(unstarted);
+        keepingAlive++;
         started = peak = ordinary;
     }
 

@@ -1,6 +1,8 @@
 package shadow.java.lang;
 
 public final class Shutdown {
+    public static int currentRunningHook;
+
     public static native void add(int slot, boolean isAllowedDuringShutdown, Runnable hook);
 
     public static native void beforeHalt();
