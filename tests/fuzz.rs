@@ -58,6 +58,14 @@ fn a_run_that_never_folds_fails() {
     );
 }
 
+#[test]
+fn a_reader_that_has_left_changes_no_verdict() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let outcome = Outcome::of(Folder::new().cezve_command("fuzz --cases 5").stdout(writer));
+    assert_eq!((outcome.status, &*outcome.err), (0, ""));
+}
+
 /// `./dev plant-faults` takes half an hour, and stops at a text that a change has made stale.
 #[test]
 fn every_fault_to_plant_still_has_its_place() {

@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result};
 use cezve::disassemble::listing;
+use cezve::observe::StandardOutput;
 use cezve::{Program, UsageError, find_jdk};
 use cezve_classfile::ClassFile;
 use cezve_classfile::class_path::ClassPath;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -42,10 +43,7 @@ impl Options {
         for bytes in self.class_files()? {
             let listed = ClassFile::parse(&bytes).map_err(Into::into).and_then(|class| listing(&class, &config));
             let text = listed.with_context(|| format!("can't disassemble {}", self.words.join(" ")))?;
-            match std::io::stdout().write_all(text.as_bytes()) {
-                Err(error) if error.kind() == ErrorKind::BrokenPipe => break,
-                written => written.context("can't write the listing")?,
-            }
+            StandardOutput.write_all(text.as_bytes()).context("can't write the listing")?;
         }
         Ok(0)
     }

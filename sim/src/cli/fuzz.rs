@@ -4,9 +4,11 @@ use super::diff::{DIVERGED, pair_of};
 use super::options::{Engine, MachineOptions};
 use anyhow::{Result, bail};
 use cezve::fuzz::{Campaign, Failure, Judges, configurations};
+use cezve::observe::StandardOutput;
 use cezve::{Coverage, Machine, Optimisation, UsageError};
 use clap::ValueEnum;
 use indicatif::ProgressBar;
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -51,15 +53,21 @@ fn quote(word: impl AsRef<std::ffi::OsStr>) -> String {
 }
 
 /// Prints what was reached, and returns whether something of every kind was.
-fn report_coverage(coverage: &Coverage) -> bool {
+fn report_coverage(coverage: &Coverage) -> Result<bool> {
     let summary = coverage.summary();
     for reach in &summary {
         let names = reach.missed.iter().take(MOST_NAMES).cloned().collect::<Vec<_>>().join(" ");
         let more = if reach.missed.len() > MOST_NAMES { " ..." } else { "" };
         let missed = if names.is_empty() { String::new() } else { format!("; not {names}{more}") };
-        println!("{}: {} of {} reached{missed}", reach.kind, reach.reached, reach.reached + reach.missed.len());
+        writeln!(
+            StandardOutput,
+            "{}: {} of {} reached{missed}",
+            reach.kind,
+            reach.reached,
+            reach.reached + reach.missed.len()
+        )?;
     }
-    summary.iter().all(|reach| reach.reached > 0)
+    Ok(summary.iter().all(|reach| reach.reached > 0))
 }
 
 impl Options {
@@ -145,9 +153,15 @@ impl Options {
         let findings = campaign.run(self.seed..end, MOST_FAILURES, &|cases| progress.inc(cases))?;
         progress.finish_and_clear();
         findings.failures.iter().try_for_each(|failure| self.report_failure(&campaign, failure))?;
-        println!("{}: {} cases passed, {} failed", self.engines.join(","), findings.passed, findings.failures.len());
+        writeln!(
+            StandardOutput,
+            "{}: {} cases passed, {} failed",
+            self.engines.join(","),
+            findings.passed,
+            findings.failures.len()
+        )?;
         // Only a comparison with the chip watches it.
-        let is_covered = matches!(judges, Judges::HotSpot(_)) || report_coverage(&findings.coverage);
+        let is_covered = matches!(judges, Judges::HotSpot(_)) || report_coverage(&findings.coverage)?;
         if !is_covered && findings.failures.is_empty() {
             eprintln!(
                 "cezve: one kind was never reached, so the run proves too little. Run more cases, with folding and the optimiser on"

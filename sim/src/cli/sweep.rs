@@ -5,9 +5,9 @@ use super::options::{HostOptions, InputOptions, MachineOptions, RunOptions, name
 use anyhow::{Context, Result, bail, ensure};
 use cezve::bench::OutOfCycles;
 use cezve::bench::sweep::{Results, Sweep};
-use cezve::observe::{check_writable, write};
+use cezve::observe::{StandardOutput, check_writable, write};
 use cezve::{Program, UsageError};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -69,10 +69,7 @@ impl Options {
             results => results?,
         };
         // The results took long, so each output is tried whatever becomes of the others.
-        let printed = match writeln!(io::stdout(), "{results}") {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-            printed => printed.context("can't write the table"),
-        };
+        let printed = writeln!(StandardOutput, "{results}").context("can't write the table");
         let written = [(csv, results.csv()), (plot, results.plot())]
             .map(|(path, text)| write(&path, &text?).inspect(|()| eprintln!("cezve: wrote {}", path.display())));
         written.into_iter().chain([printed]).collect::<Result<()>>()?;

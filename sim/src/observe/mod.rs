@@ -15,7 +15,7 @@ mod waves;
 mod window;
 
 pub use observation::Observation;
-pub use output::{check_writable, write};
+pub use output::{StandardOutput, check_writable, write};
 pub use recorders::{TRACE_CYCLES, WAVE_CYCLES};
 pub use trigger::Trigger;
 pub use waves::{WaveFile, WaveFormat};

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 pub const BUFFER_BYTES: usize = 1 << 16;
 
 /// Its reader may have seen enough, as `head` does, which is no reason to stop the program.
-struct StandardOutput;
+pub struct StandardOutput;
 
 impl Write for StandardOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
