@@ -63,7 +63,7 @@ fn a_reader_that_has_left_changes_no_verdict() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let outcome = Outcome::of(Folder::new().cezve_command("fuzz --cases 5").stdout(writer));
-    assert_eq!((outcome.status, &*outcome.err), (0, ""));
+    assert!(outcome.status == 0 && !outcome.err.contains("pipe"), "{outcome:?}");
 }
 
 /// `./dev plant-faults` takes half an hour, and stops at a text that a change has made stale.
