@@ -225,6 +225,34 @@ impl State {
         }
     }
 
+    #[inline(never)]
+    fn run_group_apart<const OPCODE: usize, const MODE: Mode, const OBSERVED: bool>(
+        &mut self,
+        host: &mut dyn Host,
+        registers: &mut Registers,
+        position: usize,
+    ) -> Fault {
+        self.run_group::<OPCODE, MODE, OBSERVED>(host, registers, position)
+    }
+
+    /// Only the plain loop has its handlers inlined. Those that log are three times as large, and one function
+    /// with them all takes minutes to compile. A profile wants no events, so it calls those that don't log.
+    #[inline(always)]
+    fn run_handler<const OPCODE: usize, const MODE: Mode, const OBSERVED: bool>(
+        &mut self,
+        host: &mut dyn Host,
+        registers: &mut Registers,
+        position: usize,
+    ) -> Fault {
+        if const { !OBSERVED } {
+            self.run_group::<OPCODE, MODE, false>(host, registers, position)
+        } else if self.observed {
+            self.run_group_apart::<OPCODE, MODE, true>(host, registers, position)
+        } else {
+            self.run_group_apart::<OPCODE, MODE, false>(host, registers, position)
+        }
+    }
+
     /// Runs groups until one faults or needs a closer look. The first has had that look.
     #[inline(never)]
     pub(super) fn run_calm_groups<const OBSERVED: bool>(
@@ -239,7 +267,7 @@ impl State {
             const { assert!(HANDLER_COUNT == 1024) };
             let fault = seq!(N in 0..1024 {
                 match usize::from(group.handler) % HANDLER_COUNT {
-                    #(N => self.run_group::<{ HANDLERS[N].routine }, { HANDLERS[N].mode }, OBSERVED>(
+                    #(N => self.run_handler::<{ HANDLERS[N].routine }, { HANDLERS[N].mode }, OBSERVED>(
                         host, &mut registers, position,
                     ),)*
                     _ => unreachable!("every number has its arm"),
