@@ -60,10 +60,12 @@ fn a_run_that_never_folds_fails() {
 
 #[test]
 fn a_reader_that_has_left_changes_no_verdict() {
+    // This run fills the cache, so that the next has no progress to report.
+    assert_eq!(Folder::new().cezve("fuzz --cases 5").status, 0);
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let outcome = Outcome::of(Folder::new().cezve_command("fuzz --cases 5").stdout(writer));
-    assert!(outcome.status == 0 && !outcome.err.contains("pipe"), "{outcome:?}");
+    assert_eq!((outcome.status, &*outcome.err), (0, ""));
 }
 
 /// `./dev plant-faults` takes half an hour, and stops at a text that a change has made stale.
